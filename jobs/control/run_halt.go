@@ -1,0 +1,99 @@
+package control
+
+import (
+	"context"
+	"time"
+
+	"github.com/baton/baton/jobs/lifecycle"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/models/status"
+)
+
+// A pause or stop waits this long for the steps in flight, so that it can mostly answer with the end state.
+const (
+	settleTime = 2 * time.Second
+	settlePoll = 20 * time.Millisecond
+)
+
+// PauseRun lets a run's steps in flight finish and starts no more until UnpauseRun.
+func (c *Control) PauseRun(ctx context.Context, actor accounts.Actor, id models.ID) (models.Run, error) {
+	return c.haltRun(ctx, actor, "pausing a run", id, models.HaltPause)
+}
+
+// StopRun lets a run's steps in flight finish and ends it, and its cycle, as stopped.
+func (c *Control) StopRun(ctx context.Context, actor accounts.Actor, id models.ID) (models.Run, error) {
+	return c.haltRun(ctx, actor, "stopping a run", id, models.HaltStop)
+}
+
+// UnpauseRun lets a paused run go on.
+func (c *Control) UnpauseRun(ctx context.Context, actor accounts.Actor, id models.ID) (models.Run, error) {
+	return operate(ctx, c, actor, "unpausing a run", func(tx *models.Tx) (models.Run, error) {
+		locked, err := lockUnfinished(tx, id)
+		if err != nil {
+			return models.Run{}, err
+		}
+		if locked.Run.Halt != models.HaltPause {
+			return locked.Run, fault.Errorf(fault.Conflict, "the run is not paused")
+		}
+		if err := locked.Log(status.LevelInfo, "Unpaused by "+actor.Name); err != nil {
+			return locked.Run, err
+		}
+		err = halt(tx, locked, accounts.Actor{}, "")
+		return locked.Run, err
+	})
+}
+
+func (c *Control) haltRun(ctx context.Context, actor accounts.Actor, doing string, id models.ID, request models.Halt) (models.Run, error) {
+	run, err := operate(ctx, c, actor, doing, func(tx *models.Tx) (models.Run, error) {
+		locked, err := lockUnfinished(tx, id)
+		if err != nil {
+			return models.Run{}, err
+		}
+		if request == models.HaltPause {
+			if locked.Run.Halt == models.HaltStop {
+				return locked.Run, fault.Errorf(fault.Conflict, "the run is being stopped")
+			}
+			if err := locked.Log(status.LevelInfo, "Paused by "+actor.Name); err != nil {
+				return locked.Run, err
+			}
+		}
+		err = halt(tx, locked, actor, request)
+		return locked.Run, err
+	})
+	for deadline := time.Now().Add(settleTime); err == nil && !run.Claim.IsZero() && time.Now().Before(deadline); {
+		time.Sleep(settlePoll)
+		run, err = c.store.Read(ctx).Run(id)
+	}
+	return run, err
+}
+
+// halt records a request on an unfinished run. A worker that owns the run acts
+// on it at its next commit; with no owner, it takes effect here.
+func halt(tx *models.Tx, locked *lifecycle.Locked, actor accounts.Actor, request models.Halt) error {
+	if locked.Run.Status.Finished() {
+		return nil
+	}
+	locked.Run.Halt, locked.Run.HaltedBy = request, actor.Name
+	if locked.Run.Claim.IsZero() {
+		return locked.Suspend()
+	}
+	return tx.SaveRun(locked.Run)
+}
+
+func lockRun(tx *models.Tx, id models.ID) (*lifecycle.Locked, error) {
+	run, err := tx.Run(id)
+	if err != nil {
+		return nil, err
+	}
+	return lifecycle.Lock(tx, run)
+}
+
+func lockUnfinished(tx *models.Tx, id models.ID) (*lifecycle.Locked, error) {
+	locked, err := lockRun(tx, id)
+	if err == nil && locked.Run.Status.Finished() {
+		err = fault.Errorf(fault.Conflict, "the run has finished already")
+	}
+	return locked, err
+}

@@ -1,0 +1,137 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+	gormmysql "gorm.io/driver/mysql"
+	"gorm.io/gorm"
+
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/models/migrations"
+)
+
+const (
+	mysqlConnections = 32
+	deadlockTries    = 5
+	// The server drops a silent connection after idleSeconds, so the row locks
+	// of a frozen worker end before its lease does.
+	idleSeconds = "6"
+	idleLimit   = 3 * time.Second
+)
+
+// shared is a MySQL or MariaDB database that any number of servers use.
+type shared struct {
+	clock
+	pool *sql.DB
+	gorm *gorm.DB
+}
+
+// OpenMySQL connects to the database that a go-sql-driver DSN names.
+func OpenMySQL(ctx context.Context, dsn string) (_ *DB, err error) {
+	config, err := mysqlConfig(dsn)
+	if err != nil {
+		return nil, fault.Errorf(fault.Invalid, "BATON_MYSQL_DSN should read user:password@tcp(host:3306)/database: %w", err)
+	}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, fault.Errorf(fault.Invalid, "BATON_MYSQL_DSN: %w", err)
+	}
+	s := &shared{pool: sql.OpenDB(readCommitted{connector})}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.Close())
+		}
+	}()
+	s.pool.SetMaxOpenConns(mysqlConnections)
+	s.pool.SetMaxIdleConns(mysqlConnections)
+	s.pool.SetConnMaxIdleTime(idleLimit)
+	greeting, cancel := context.WithTimeout(ctx, config.Timeout)
+	defer cancel()
+	if err := s.syncClock(greeting); err != nil {
+		return nil, fault.Errorf(fault.Unavailable, "cannot reach MySQL at %s (BATON_MYSQL_DSN): %w", config.Addr, err)
+	}
+	if err := migrations.MySQL(ctx, s.pool); err != nil {
+		return nil, err
+	}
+	if s.gorm, err = openGORM(gormmysql.New(gormmysql.Config{Conn: s.pool, DisableWithReturning: true}), false); err != nil {
+		return nil, fmt.Errorf("opening MySQL: %w", err)
+	}
+	return &DB{backend: s, reads: s.gorm}, nil
+}
+
+// mysqlConfig forces the options that Baton relies on over those of the DSN.
+func mysqlConfig(dsn string) (*mysql.Config, error) {
+	config, err := mysql.ParseDSN(dsn)
+	if err != nil {
+		return nil, err
+	}
+	if config.DBName == "" {
+		return nil, errors.New("it names no database")
+	}
+	config.ParseTime, config.Loc, config.InterpolateParams = true, time.UTC, true
+	config.ClientFoundRows = true
+	config.MaxAllowedPacket = 0 // ask the server
+	config.Logger = &mysql.NopLogger{}
+	if config.Timeout == 0 {
+		config.Timeout = 5 * time.Second
+	}
+	if config.Params == nil {
+		config.Params = map[string]string{}
+	}
+	maps.Copy(config.Params, map[string]string{
+		"time_zone":    "'+00:00'",
+		"wait_timeout": idleSeconds,
+		"autocommit":   "1",
+		"sql_mode":     "'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'",
+	})
+	return config, config.Apply(mysql.Charset("utf8mb4", "utf8mb4_bin"))
+}
+
+// readCommitted sets the isolation level once for each connection, which saves a
+// round trip in each transaction. MySQL and MariaDB share no variable name for it.
+type readCommitted struct{ driver.Connector }
+
+func (c readCommitted) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", nil); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return conn, nil
+}
+
+func (s *shared) Write(ctx context.Context, change func(tx *gorm.DB) error) (err error) {
+	for range deadlockTries {
+		if err = s.gorm.WithContext(ctx).Transaction(change); mysqlNumber(err) != errDeadlock {
+			break
+		}
+	}
+	return err
+}
+
+func (s *shared) Ping(ctx context.Context) error { return translate(s.syncClock(ctx)) }
+
+func (s *shared) syncClock(ctx context.Context) error {
+	var there time.Time
+	asked := time.Now()
+	if err := s.pool.QueryRowContext(ctx, "SELECT UTC_TIMESTAMP(6)").Scan(&there); err != nil {
+		return err
+	}
+	s.observe(there, asked, time.Now())
+	return nil
+}
+
+func (*shared) Exclusive() bool { return false }
+
+func (*shared) Batch(n int) int { return min(n, 1000) }
+
+func (s *shared) Close() error { return s.pool.Close() }

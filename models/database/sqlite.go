@@ -1,0 +1,137 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/bits"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/libtnb/sqlite"
+	"gorm.io/gorm"
+
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/models/migrations"
+)
+
+const sqliteReaders = 4
+
+// embedded is a SQLite file. All writes take turns on one connection, which
+// keeps its prepared statements; reads have their own pool and never wait.
+type embedded struct {
+	lock   *flock.Flock
+	pool   *sql.DB
+	conn   *sql.Conn
+	writes *gorm.DB
+	turn   chan struct{}
+}
+
+// OpenSQLite opens the store in a data folder, making both if they are missing.
+func OpenSQLite(ctx context.Context, dir string) (_ *DB, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("making the data folder: %w", err)
+	}
+	e := &embedded{lock: flock.New(filepath.Join(dir, "baton.lock")), turn: make(chan struct{}, 1)}
+	if locked, err := e.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("locking the data folder: %w", err)
+	} else if !locked {
+		return nil, fault.Errorf(fault.Conflict, "another Baton is using the data folder %s; stop it, or set BATON_DATA_DIR", dir)
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(fmt.Errorf("opening the store in %s: %w", dir, err), e.Close())
+		}
+	}()
+	reads, err := e.open(ctx, filepath.Join(dir, "baton.db"))
+	return &DB{backend: e, reads: reads}, err
+}
+
+func (e *embedded) open(ctx context.Context, path string) (reads *gorm.DB, err error) {
+	// SQLite gives the write-ahead log the mode of the main file.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	options := url.Values{"_pragma": {
+		"busy_timeout(10000)", "auto_vacuum(INCREMENTAL)", "journal_mode(WAL)", "synchronous(FULL)", "journal_size_limit(67108864)",
+	}}
+	if e.pool, err = sql.Open(sqlite.DriverName, "file:"+url.PathEscape(path)+"?"+options.Encode()); err != nil {
+		return nil, err
+	}
+	e.pool.SetMaxOpenConns(sqliteReaders + 1)
+	e.pool.SetMaxIdleConns(sqliteReaders + 1)
+	if err := migrations.SQLite(ctx, e.pool); err != nil {
+		return nil, err
+	}
+	if e.conn, err = e.pool.Conn(ctx); err != nil {
+		return nil, err
+	}
+	if _, err := e.conn.ExecContext(ctx, "PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY"); err != nil {
+		return nil, err
+	}
+	if e.writes, err = openGORM(sqlite.New(sqlite.Config{Conn: e.conn}), true); err != nil {
+		return nil, err
+	}
+	return openGORM(sqlite.New(sqlite.Config{Conn: e.pool}), false)
+}
+
+// Write heeds ctx only while it waits for its turn: an interrupted statement
+// would cost the one writing connection.
+func (e *embedded) Write(ctx context.Context, change func(tx *gorm.DB) error) error {
+	select {
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
+	case <-ctx.Done():
+		return translate(ctx.Err())
+	}
+	committed := false
+	defer func() {
+		if !committed {
+			e.writes.Exec("ROLLBACK") // fails harmlessly when SQLite has rolled back by itself
+		}
+	}()
+	if err := e.writes.Exec("BEGIN IMMEDIATE").Error; err != nil {
+		return err
+	}
+	if err := change(e.writes); err != nil {
+		return err
+	}
+	err := e.writes.Exec("COMMIT").Error
+	committed = err == nil
+	return err
+}
+
+func (*embedded) Now() time.Time { return time.Now() }
+
+func (e *embedded) Ping(ctx context.Context) error { return translate(e.pool.PingContext(ctx)) }
+
+func (*embedded) Exclusive() bool { return true }
+
+// Batch keeps to powers of two, so that a few prepared statements serve every size.
+func (*embedded) Batch(n int) int { return 1 << (bits.Len(uint(min(n, 128))) - 1) }
+
+func (e *embedded) Close() error {
+	e.turn <- struct{}{}
+	defer func() { <-e.turn }()
+	var errs []error
+	if e.writes != nil {
+		if prepared, ok := e.writes.ConnPool.(*gorm.PreparedStmtDB); ok {
+			prepared.Close()
+		}
+	}
+	if e.conn != nil {
+		errs = append(errs, e.conn.Close())
+	}
+	if e.pool != nil {
+		errs = append(errs, e.pool.Close())
+	}
+	return errors.Join(append(errs, e.lock.Unlock())...)
+}

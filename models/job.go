@@ -1,0 +1,117 @@
+package models
+
+import (
+	"gorm.io/gorm"
+
+	"github.com/baton/baton/models/status"
+)
+
+// Job is work due at a time. Queries leave its Payload out; see Reader.Payload.
+type Job struct {
+	ID      ID
+	Kind    status.Kind
+	Process string
+	Status  status.Job
+	RunAt   Instant
+	// Held says that the job waits for its process to be unpaused.
+	Held    bool
+	Origin  status.Origin
+	CycleID ID
+	// RunID is the run that the job started or continues.
+	RunID ID
+	// SourceRunID is the run that this job tries again.
+	SourceRunID ID
+	SecondTry   bool
+	// UniqueKey, when set, keeps a second job for the same cause from being stored.
+	UniqueKey []byte
+	// Claim is the fencing token of the worker that owns a running job.
+	Claim      ID
+	LeaseUntil Instant
+	// Takeovers counts takeovers since the run last stood at other than CommitsSeen commits.
+	Takeovers   int
+	CommitsSeen int64
+	ScheduledBy string
+	Payload     []byte
+}
+
+// Unfinished reports whether the job is scheduled or running.
+func (j Job) Unfinished() bool {
+	return j.Status == status.JobScheduled || j.Status == status.JobRunning
+}
+
+// JobFilter narrows a list of jobs; a zero field matches all.
+type JobFilter struct {
+	Process  string
+	Statuses []status.Job
+	Kind     status.Kind
+}
+
+func jobs(query *gorm.DB) *gorm.DB { return query.Model(&Job{}).Omit("payload") }
+
+func job(query *gorm.DB, id ID) (Job, error) {
+	return one[Job](jobs(query).Where("id = ?", id), "job", id.String())
+}
+
+func soonestFirst(query *gorm.DB, paging Paging) (Page[Job], error) {
+	type key struct {
+		At Instant
+		ID ID
+	}
+	return paged(query.Order("run_at, id"), paging,
+		func(j Job) key { return key{j.RunAt, j.ID} },
+		func(q *gorm.DB, k key) *gorm.DB {
+			return q.Where("run_at >= ? AND (run_at > ? OR id > ?)", k.At, k.At, k.ID)
+		})
+}
+
+// Job finds a job by id.
+func (r Reader) Job(id ID) (Job, error) { return job(r.db, id) }
+
+// Jobs lists jobs, soonest first.
+func (r Reader) Jobs(filter JobFilter, paging Paging) (Page[Job], error) {
+	query := matching(jobs(r.db), "process", filter.Process)
+	query = matching(query, "kind", filter.Kind)
+	return soonestFirst(oneOf(query, "status", filter.Statuses), paging)
+}
+
+// Payload returns the JSON that a job was scheduled with, or nil.
+func (r Reader) Payload(id ID) ([]byte, error) {
+	found, err := one[Job](r.db.Select("payload").Where("id = ?", id), "job", id.String())
+	return found.Payload, err
+}
+
+// DueJobs lists the jobs that are free to start by a time, soonest first.
+func (r Reader) DueJobs(by Instant, paging Paging) (Page[Job], error) {
+	return soonestFirst(jobs(r.db).Where("status = ? AND run_at <= ? AND held = ?", status.JobScheduled, by, false), paging)
+}
+
+// LockJob reads a job in order to change it.
+func (tx *Tx) LockJob(id ID) (Job, error) { return job(tx.forUpdate(), id) }
+
+// LockScheduledJobs locks the jobs that would start a run of a process, soonest first.
+func (tx *Tx) LockScheduledJobs(process string) ([]Job, error) {
+	return all[Job](jobs(tx.forUpdate()).
+		Where("process = ? AND status = ? AND kind = ?", process, status.JobScheduled, status.RunProcess).Order("run_at, id"))
+}
+
+// AddJob stores a new job.
+func (tx *Tx) AddJob(j Job) error {
+	tx.noteScheduled(j)
+	return tx.db.Create(&j).Error
+}
+
+// SaveJob writes a locked job back. A nil Payload leaves the stored one.
+func (tx *Tx) SaveJob(j Job) error {
+	tx.noteScheduled(j)
+	columns := []string{"status", "run_at", "held", "run_id", "claim", "lease_until", "takeovers", "commits_seen", "scheduled_by"}
+	if j.Payload != nil {
+		columns = append(columns, "payload")
+	}
+	return tx.db.Select(columns).Updates(&j).Error
+}
+
+func (tx *Tx) noteScheduled(j Job) {
+	if j.Status == status.JobScheduled && !j.Held {
+		tx.scheduled = append(tx.scheduled, j)
+	}
+}

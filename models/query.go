@@ -1,0 +1,130 @@
+package models
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/baton/baton/models/fault"
+)
+
+// The sizes of a page of a list.
+const (
+	DefaultLimit = 50
+	MaxLimit     = 1000
+)
+
+// Paging asks for one page of a list.
+type Paging struct {
+	// Limit is DefaultLimit when 0.
+	Limit int
+	// Cursor is the Next of the page before, or empty for the first.
+	Cursor string
+}
+
+// Page is part of a list. Next is empty on the last page.
+type Page[T any] struct {
+	Items []T
+	Next  string
+}
+
+// paged reads a page of an ordered query. A cursor is the sort key of the last row shown.
+func paged[T, Key any](query *gorm.DB, paging Paging, keyOf func(T) Key, after func(*gorm.DB, Key) *gorm.DB) (Page[T], error) {
+	var page Page[T]
+	if paging.Cursor != "" {
+		var key Key
+		text, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
+		if err != nil || json.Unmarshal(text, &key) != nil {
+			return page, fault.Errorf(fault.Invalid, "the cursor is not one that this list gave out")
+		}
+		query = after(query, key)
+	}
+	limit := min(paging.Limit, MaxLimit)
+	if limit <= 0 {
+		limit = DefaultLimit
+	}
+	if err := query.Limit(limit + 1).Find(&page.Items).Error; err != nil || len(page.Items) <= limit {
+		return page, err
+	}
+	page.Items = page.Items[:limit]
+	text, err := json.Marshal(keyOf(page.Items[limit-1]))
+	page.Next = base64.RawURLEncoding.EncodeToString(text)
+	return page, err
+}
+
+// newestFirst reads a page of a table in the order of its ids.
+func newestFirst[T any](query *gorm.DB, paging Paging, idOf func(T) ID) (Page[T], error) {
+	return paged(query.Order("id DESC"), paging, idOf, func(q *gorm.DB, id ID) *gorm.DB { return q.Where("id < ?", id) })
+}
+
+// one reads the row that a query selects; thing and name word the error when there is none.
+func one[T any](query *gorm.DB, thing, name string) (row T, err error) {
+	if err = query.Take(&row).Error; fault.CodeOf(err) == fault.NotFound {
+		err = fault.Errorf(fault.NotFound, "there is no %s %q", thing, name)
+	}
+	return row, err
+}
+
+func all[T any](query *gorm.DB) (rows []T, err error) {
+	err = query.Find(&rows).Error
+	return rows, err
+}
+
+// matching narrows a query to a column's value, unless the value is zero.
+func matching[T comparable](query *gorm.DB, column string, value T) *gorm.DB {
+	var zero T
+	if value == zero {
+		return query
+	}
+	return query.Where(column+" = ?", value)
+}
+
+// oneOf narrows a query to a column's values, unless there are none.
+func oneOf[T any](query *gorm.DB, column string, values []T) *gorm.DB {
+	if len(values) == 0 {
+		return query
+	}
+	return query.Where(column+" IN ?", values)
+}
+
+func (tx *Tx) forUpdate() *gorm.DB {
+	return tx.db.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate})
+}
+
+// statementBytes keeps a multi-row statement far below MySQL's packet limit.
+const statementBytes = 1 << 20
+
+// insert writes rows in multi-row statements. A row that exists is dealt with
+// by conflict, so the write is safe to repeat.
+func insert[T interface{ size() int }](tx *Tx, rows []T, conflict clause.OnConflict) error {
+	for len(rows) > 0 {
+		fit, bytes := 1, rows[0].size()
+		for most := tx.store.db.Batch(len(rows)); fit < most; fit++ {
+			if bytes += rows[fit].size(); bytes > statementBytes {
+				break
+			}
+		}
+		fit = tx.store.db.Batch(fit)
+		if err := tx.db.Clauses(conflict).Create(rows[:fit]).Error; err != nil {
+			return err
+		}
+		rows = rows[fit:]
+	}
+	return nil
+}
+
+// MaxMessage is the most bytes of an error or log message that are kept.
+const MaxMessage = 4000
+
+// Message makes any text fit for a message column.
+func Message(text string) string {
+	text = strings.ToValidUTF8(text, string(utf8.RuneError))
+	if len(text) > MaxMessage {
+		return strings.ToValidUTF8(text[:MaxMessage], "") + "…"
+	}
+	return text
+}

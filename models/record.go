@@ -1,0 +1,98 @@
+package models
+
+import (
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/baton/baton/models/status"
+)
+
+// MaxKey is the most bytes in a record's key.
+const MaxKey = 4096
+
+// Record is one fetched item within a run.
+type Record struct {
+	RunID ID  `gorm:"primaryKey"`
+	Index int `gorm:"column:idx;primaryKey;autoIncrement:false"`
+	RecordState
+	Key   string `gorm:"column:record_key"`
+	Input []byte
+}
+
+// RecordState is the part of a record that changes.
+type RecordState struct {
+	Status status.Record
+	// WakeAt is when a delayed record is due.
+	WakeAt Instant
+	// Note is the error of a failed record, or why it is delayed or skipped.
+	Note string
+}
+
+func (r Record) size() int { return len(r.Key) + len(r.Note) + len(r.Input) }
+
+func records(db *gorm.DB, run ID) *gorm.DB { return db.Model(&Record{}).Where("run_id = ?", run) }
+
+// AddRecords stages records.
+func (tx *Tx) AddRecords(rows []Record) error {
+	return insert(tx, rows, clause.OnConflict{DoNothing: true})
+}
+
+// DiscardRecords deletes up to limit records of an unsealed run, and reports whether there were any.
+func (tx *Tx) DiscardRecords(run ID, limit int) (bool, error) {
+	var last []int
+	if err := records(tx.db, run).Order("idx DESC").Limit(1).Pluck("idx", &last).Error; err != nil || len(last) == 0 || last[0] < 0 {
+		return false, err
+	}
+	return true, records(tx.db, run).Where("idx >= ?", max(0, last[0]+1-limit)).Delete(&Record{}).Error
+}
+
+// SetRecords puts some of a run's records in a state.
+func (tx *Tx) SetRecords(run ID, indexes []int, state RecordState) error {
+	for len(indexes) > 0 {
+		n := tx.store.db.Batch(len(indexes))
+		err := tx.db.Exec("UPDATE records SET status = ?, wake_at = ?, note = ? WHERE run_id = ? AND idx IN ?",
+			string(state.Status), int64(state.WakeAt), state.Note, run, indexes[:n]).Error
+		if err != nil {
+			return err
+		}
+		indexes = indexes[n:]
+	}
+	return nil
+}
+
+// ResetRunningRecords makes the records that a run's last owner left running wait again.
+func (tx *Tx) ResetRunningRecords(run ID) error {
+	return records(tx.db, run).Where("status = ?", status.RecordRunning).Update("status", status.RecordWaiting).Error
+}
+
+func inStatus(query *gorm.DB, s status.Record) *gorm.DB {
+	return query.Where("status = ? AND wake_at = 0", s)
+}
+
+// WaitingRecords lists a run's records that are ready for a worker, from an index on.
+func (r Reader) WaitingRecords(run ID, from, limit int) ([]Record, error) {
+	return all[Record](inStatus(records(r.db, run), status.RecordWaiting).Where("idx >= ?", from).Order("idx").Limit(limit))
+}
+
+func delayedRecords(db *gorm.DB, run ID) *gorm.DB {
+	return records(db, run).Where("status = ?", status.RecordDelayed).Order("wake_at, idx")
+}
+
+// DueRecords lists a run's delayed records that are due by a time, longest due first.
+func (r Reader) DueRecords(run ID, by Instant, limit int) ([]Record, error) {
+	return all[Record](delayedRecords(r.db, run).Where("wake_at <= ?", by).Limit(limit))
+}
+
+// NextWake is when a run's first delayed record is due, or 0 if it has none.
+func (r Reader) NextWake(run ID) (Instant, error) {
+	var first []Instant
+	if err := delayedRecords(r.db, run).Limit(1).Pluck("wake_at", &first).Error; err != nil || len(first) == 0 {
+		return 0, err
+	}
+	return first[0], nil
+}
+
+// FirstFailure returns the first failed record of a run that has one, without its input.
+func (r Reader) FirstFailure(run ID) (Record, error) {
+	return one[Record](inStatus(records(r.db, run), status.RecordFailed).Omit("input").Order("idx"), "failed record in run", run.String())
+}

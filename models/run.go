@@ -1,0 +1,123 @@
+package models
+
+import (
+	"gorm.io/gorm"
+
+	"github.com/baton/baton/models/status"
+)
+
+// Phase is how far a run has come.
+type Phase string
+
+// A run's phases, in order. Its records are sealed once it is past Fetching.
+const (
+	Fetching Phase = "fetch"
+	Working  Phase = "records"
+)
+
+// Halt is what a person has asked of a run.
+type Halt string
+
+// The requests. The run's owner learns of one at its next commit.
+const (
+	HaltPause Halt = "pause"
+	HaltStop  Halt = "stop"
+)
+
+// Run is one execution of one version of a process.
+type Run struct {
+	ID       ID
+	Process  string
+	Version  int
+	Origin   status.Origin
+	Status   status.Run
+	Phase    Phase
+	Halt     Halt
+	HaltedBy string
+	// Claim is the fencing token that each write for the run must show; zero when no worker owns it.
+	Claim ID
+	// JobID started the run and holds its payload.
+	JobID ID
+	// ActiveJobID is the unfinished job that runs it or will continue it.
+	ActiveJobID ID
+	// NextJobID is what the run scheduled when it finished.
+	NextJobID ID
+	// MendJobID is the run's newest Requeue.
+	MendJobID ID
+	CycleID   ID
+	// SourceRunID is the run that this one tries again.
+	SourceRunID ID
+	SecondTry   bool
+	StartedBy   string
+	StartedAt   Instant
+	// FetchedAt is when the records were sealed.
+	FetchedAt  Instant
+	FinishedAt Instant
+	// WakeAt is when a waiting run goes on.
+	WakeAt Instant
+	// Largest is the size of the largest record, which decides how many are loaded at once.
+	Largest int
+	Error   string
+	Tally
+}
+
+// RunFilter narrows a list of runs; a zero field matches all.
+type RunFilter struct {
+	Process  string
+	Statuses []status.Run
+	Origin   status.Origin
+	CycleID  ID
+	// Key keeps the runs that have a record with exactly this key.
+	Key string
+	// HideIdle leaves out succeeded runs that handled no record.
+	HideIdle bool
+}
+
+func run(query *gorm.DB, id ID) (Run, error) {
+	return one[Run](query.Where("id = ?", id), "run", id.String())
+}
+
+// Run finds a run by id.
+func (r Reader) Run(id ID) (Run, error) { return run(r.db, id) }
+
+// Runs lists runs, newest first.
+func (r Reader) Runs(filter RunFilter, paging Paging) (Page[Run], error) {
+	query := matching(r.db, "process", filter.Process)
+	query = matching(query, "origin", filter.Origin)
+	query = matching(query, "cycle_id", filter.CycleID)
+	query = oneOf(query, "status", filter.Statuses)
+	if filter.Key != "" {
+		query = query.Where("id IN (SELECT run_id FROM records WHERE record_key = ?)", filter.Key)
+	}
+	if filter.HideIdle {
+		query = query.Where("status <> ? OR completed > 0", status.RunSucceeded)
+	}
+	return newestFirst(query, paging, func(run Run) ID { return run.ID })
+}
+
+// RunsByID returns those of the runs that exist.
+func (r Reader) RunsByID(ids []ID) (map[ID]Run, error) {
+	found := map[ID]Run{}
+	if len(ids) == 0 {
+		return found, nil
+	}
+	runs, err := all[Run](r.db.Where("id IN ?", ids))
+	for _, run := range runs {
+		found[run.ID] = run
+	}
+	return found, err
+}
+
+// UnfinishedRuns lists a process's runs that have no outcome yet, oldest first.
+func (r Reader) UnfinishedRuns(process string) ([]Run, error) {
+	return all[Run](r.db.Where("status IN ? AND process = ?", status.Unfinished(), process).Order("id"))
+}
+
+// LockRun reads a run in order to change it.
+func (tx *Tx) LockRun(id ID) (Run, error) { return run(tx.forUpdate(), id) }
+
+// AddRun stores a new run.
+func (tx *Tx) AddRun(run Run) error { return tx.db.Create(&run).Error }
+
+// SaveRun writes a locked run back.
+func (tx *Tx) SaveRun(run Run) error { return tx.db.Select("*").Omit("id").Updates(&run).Error }

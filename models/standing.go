@@ -1,0 +1,80 @@
+package models
+
+import "github.com/baton/baton/models/status"
+
+// Standing is a process with how it is doing.
+type Standing struct {
+	Process
+	// Cycles are the live ones, and the stopped ones that have not been dismissed.
+	Cycles []Cycle
+	// NextRunAt is when its soonest job starts a run; 0 if none is scheduled, or all are held.
+	NextRunAt Instant
+	// Held counts the jobs that wait for it to be unpaused.
+	Held int
+	// Recent are its newest runs, newest first.
+	Recent []Run
+}
+
+// LiveCycles counts the cycles that are active or paused.
+func (s Standing) LiveCycles() (n int) {
+	for _, c := range s.Cycles {
+		if c.Live() {
+			n++
+		}
+	}
+	return n
+}
+
+// Standing says how one process is doing, with up to recent runs.
+func (r Reader) Standing(name string, recent int) (Standing, error) {
+	process, err := r.Process(name)
+	if err != nil {
+		return Standing{}, err
+	}
+	standings, err := r.Standings([]Process{process}, recent)
+	if err != nil {
+		return Standing{}, err
+	}
+	return standings[0], nil
+}
+
+// Standings says how processes are doing, with up to recent runs for each.
+func (r Reader) Standings(processes []Process, recent int) ([]Standing, error) {
+	if len(processes) == 0 {
+		return nil, nil
+	}
+	standings := make([]Standing, len(processes))
+	byName := make(map[string]*Standing, len(processes))
+	names := make([]string, len(processes))
+	for i, p := range processes {
+		runs, err := all[Run](r.db.Omit("steps").Where("process = ?", p.Name).Order("id DESC").Limit(recent))
+		if err != nil {
+			return nil, err
+		}
+		standings[i] = Standing{Process: p, Recent: runs}
+		byName[p.Name], names[i] = &standings[i], p.Name
+	}
+	shown, err := cycles(r.db, names)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range shown {
+		byName[c.Process].Cycles = append(byName[c.Process].Cycles, c)
+	}
+	type scheduled struct {
+		Process string
+		Held    bool
+		Soonest Instant
+		Jobs    int
+	}
+	groups, err := all[scheduled](r.db.Table("jobs").Select("process, held, MIN(run_at) AS soonest, COUNT(*) AS jobs").
+		Where("process IN ? AND status = ? AND kind = ?", names, status.JobScheduled, status.RunProcess).Group("process, held"))
+	for _, group := range groups {
+		if group.Held {
+			byName[group.Process].Held = group.Jobs
+		} else {
+			byName[group.Process].NextRunAt = group.Soonest
+		}
+	}
+	return standings, err
+}

@@ -1,0 +1,92 @@
+// Package models holds Baton's tables and the queries on them. It has no rules
+// of its own: what a change means is decided in jobs and processes.
+//
+// Rows are locked in the order process, cycle, run, job, record.
+package models
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/baton/baton/models/database"
+)
+
+// Store is the way into the database.
+type Store struct {
+	db        *database.DB
+	now       func() time.Time
+	scheduled func(context.Context, []Job)
+}
+
+// Hooks connect a store to its surroundings. Both are optional.
+type Hooks struct {
+	// Now replaces the database's clock.
+	Now func() time.Time
+	// Scheduled receives, after each commit, the jobs that it scheduled or moved.
+	Scheduled func(context.Context, []Job)
+}
+
+// NewStore returns the store in an open database.
+func NewStore(db *database.DB, hooks Hooks) *Store {
+	store := &Store{db: db, now: hooks.Now, scheduled: hooks.Scheduled}
+	if store.now == nil {
+		store.now = db.Now
+	}
+	return store
+}
+
+// Now is the time that all servers on the store agree on.
+func (s *Store) Now() time.Time { return s.now() }
+
+// Ping checks that the store answers.
+func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
+
+// Exclusive reports whether this process is the only one that can use the store.
+func (s *Store) Exclusive() bool { return s.db.Exclusive() }
+
+// Reader runs queries.
+type Reader struct{ db *gorm.DB }
+
+// Read returns a Reader outside any transaction.
+func (s *Store) Read(ctx context.Context) Reader { return Reader{s.db.Read(ctx)} }
+
+// Tx is a transaction.
+type Tx struct {
+	Reader
+	store     *Store
+	now       Instant
+	scheduled []Job
+}
+
+// Now is the transaction's one time: that of the first call, which comes after any wait for locks.
+func (tx *Tx) Now() Instant {
+	if tx.now == 0 {
+		tx.now = At(tx.store.now())
+	}
+	return tx.now
+}
+
+// Write runs change in one durable transaction. change may run again after a
+// deadlock, so it must start afresh each time.
+func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
+	var tx *Tx
+	err := s.db.Write(ctx, func(db *gorm.DB) error {
+		tx = &Tx{Reader: Reader{db}, store: s}
+		return change(tx)
+	})
+	if err == nil && s.scheduled != nil && len(tx.scheduled) > 0 {
+		s.scheduled(context.WithoutCancel(ctx), tx.scheduled)
+	}
+	return err
+}
+
+// Change is Write for a change that has a result.
+func Change[T any](ctx context.Context, s *Store, change func(*Tx) (T, error)) (result T, err error) {
+	err = s.Write(ctx, func(tx *Tx) (err error) {
+		result, err = change(tx)
+		return err
+	})
+	return result, err
+}

@@ -1,0 +1,122 @@
+package models
+
+import (
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/baton/baton/models/status"
+)
+
+// Tally is a run's counters. They move in the transaction that records the
+// results, so nothing counts rows. The run's owner writes them as totals, never
+// as increments, which makes a commit safe to repeat.
+type Tally struct {
+	Total, Completed, Failed, Skipped int
+	// Frontier is one past the highest index of a record that has been started.
+	Frontier int
+	// Commits counts the commits of results, as a sign of progress.
+	Commits int64
+	Steps   StepTallies
+}
+
+// Pending is how many records have no final status.
+func (t Tally) Pending() int { return t.Total - t.Completed - t.Failed - t.Skipped }
+
+// Clone returns a copy that shares nothing.
+func (t Tally) Clone() Tally {
+	t.Steps = slices.Clone(t.Steps)
+	return t
+}
+
+// Count notes that a record has reached a status.
+func (t *Tally) Count(s status.Record) {
+	switch s {
+	case status.RecordCompleted:
+		t.Completed++
+	case status.RecordFailed:
+		t.Failed++
+	case status.RecordSkipped:
+		t.Skipped++
+	}
+}
+
+// StepTally names one step of a run and counts its results.
+type StepTally struct {
+	ID        string `json:"id"`
+	Title     string `json:"title,omitempty"`
+	Kind      string `json:"kind"`
+	Completed int    `json:"completed,omitempty"`
+	Warning   int    `json:"warning,omitempty"`
+	Error     int    `json:"error,omitempty"`
+	Skipped   int    `json:"skipped,omitempty"`
+	Continued int    `json:"continued,omitempty"`
+	// Time is the step's running time, summed over the records.
+	Time time.Duration `json:"time,omitempty"`
+}
+
+// Count notes a result.
+func (t *StepTally) Count(result StepResult) {
+	switch result.Status {
+	case status.StepCompleted:
+		t.Completed++
+	case status.StepWarning:
+		t.Warning++
+	case status.StepError:
+		t.Error++
+	case status.StepSkipped:
+		t.Skipped++
+	case status.StepContinued:
+		t.Continued++
+	default:
+		return
+	}
+	t.Time += result.Duration()
+}
+
+// StepTallies are a run's steps by position.
+type StepTallies []StepTally
+
+// Value implements driver.Valuer.
+func (t StepTallies) Value() (driver.Value, error) { return json.Marshal(t) }
+
+// Scan implements sql.Scanner.
+func (t *StepTallies) Scan(stored any) error {
+	text, ok := stored.([]byte)
+	if !ok {
+		return fmt.Errorf("reading a run's steps: got %T", stored)
+	}
+	*t = nil
+	return json.Unmarshal(text, t)
+}
+
+// GormDataType tells GORM that the list is one column.
+func (StepTallies) GormDataType() string { return "bytes" }
+
+// Ownership is what a write learns of the run that it is for.
+type Ownership struct {
+	// Owned is false once another claim has taken the run; nothing was written then.
+	Owned bool
+	Halt  Halt
+}
+
+// SaveTally locks a run and writes its counters, if the claim still owns it.
+func (tx *Tx) SaveTally(id, claim ID, t Tally) (Ownership, error) {
+	save := func(halt Halt) (bool, error) {
+		result := tx.db.Exec(
+			"UPDATE runs SET total = ?, completed = ?, failed = ?, skipped = ?, frontier = ?, commits = ?, steps = ? WHERE id = ? AND claim = ? AND halt = ?",
+			t.Total, t.Completed, t.Failed, t.Skipped, t.Frontier, t.Commits, t.Steps, id, claim, string(halt))
+		return result.RowsAffected == 1, result.Error
+	}
+	if saved, err := save(""); saved || err != nil {
+		return Ownership{Owned: saved}, err
+	}
+	run, err := tx.LockRun(id)
+	if err != nil {
+		return Ownership{}, err
+	}
+	saved, err := save(run.Halt)
+	return Ownership{Owned: saved, Halt: run.Halt}, err
+}
