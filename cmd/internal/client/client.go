@@ -1,0 +1,128 @@
+// Package client calls Baton's JSON API, for the benchmarks and the end-to-end tests.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// Client calls one server with one token. It is safe for concurrent use.
+type Client struct {
+	base, token string
+	http        *http.Client
+}
+
+// New returns a client of the server at baseURL, such as http://127.0.0.1:8080.
+func New(baseURL, token string) *Client {
+	return &Client{
+		base:  baseURL + "/api/v1",
+		token: token,
+		http:  &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
+	}
+}
+
+// Problem is an answer with a status outside 2xx.
+type Problem struct {
+	Status int
+	Body   string
+}
+
+func (p *Problem) Error() string { return fmt.Sprintf("HTTP %d: %s", p.Status, p.Body) }
+
+// StatusOf returns the HTTP status behind err, or 0 if the server refused nothing.
+func StatusOf(err error) int {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return problem.Status
+	}
+	return 0
+}
+
+// YAML is a request body that is sent as it stands.
+type YAML string
+
+// Do calls a path under /api/v1. A body other than YAML or nil is sent as JSON,
+// and the answer is decoded into out unless that is nil.
+func (c *Client) Do(ctx context.Context, method, path string, body, out any) error {
+	if err := c.do(ctx, method, path, body, out); err != nil {
+		return fmt.Errorf("%s %s: %w", method, path, err)
+	}
+	return nil
+}
+
+func (c *Client) do(ctx context.Context, method, path string, body, out any) error {
+	content, contentType, err := encode(body)
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(content))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.token)
+	if contentType != "" {
+		request.Header.Set("Content-Type", contentType)
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode/100 != 2:
+		return &Problem{Status: response.StatusCode, Body: string(bytes.TrimSpace(answer))}
+	case out == nil:
+		return nil
+	}
+	return json.Unmarshal(answer, out)
+}
+
+func encode(body any) (content []byte, contentType string, err error) {
+	switch body := body.(type) {
+	case nil:
+		return nil, "", nil
+	case YAML:
+		return []byte(body), "application/yaml", nil
+	default:
+		content, err = json.Marshal(body)
+		return content, "application/json", err
+	}
+}
+
+func call[T any](ctx context.Context, c *Client, method, path string, body any) (T, error) {
+	var out T
+	err := c.Do(ctx, method, path, body, &out)
+	return out, err
+}
+
+// List returns the items of every page of a list endpoint. The filter may be nil.
+func List[T any](ctx context.Context, c *Client, path string, filter url.Values) ([]T, error) {
+	type page struct {
+		Items      []T    `json:"items"`
+		NextCursor string `json:"next_cursor"`
+	}
+	query := url.Values{"limit": {"1000"}}
+	maps.Copy(query, filter)
+	var items []T
+	for {
+		p, err := call[page](ctx, c, http.MethodGet, path+"?"+query.Encode(), nil)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, p.Items...)
+		if p.NextCursor == "" {
+			return items, nil
+		}
+		query.Set("cursor", p.NextCursor)
+	}
+}
