@@ -1,0 +1,31 @@
+# Tells each customer when their delivery is near. The Schedule Expression gives
+# every record its own time, and the run is Waiting while only later ones are
+# left. Waiting holds no worker, and outlasts a restart.
+name: delivery-notices
+title: Delivery notices
+description: Tells each customer shortly before their delivery arrives.
+
+variables:
+  office: http://127.0.0.1:8089
+
+schedule:
+  period_minutes: 0.5 # counted from the last delayed record
+  continue_on_failure: true
+  expression: record.notify_at # empty or past means now
+
+source:
+  http:
+    url: "{{ vars.office }}/deliveries"
+    records: data
+
+key: record.order
+
+steps:
+  - id: notify
+    title: Send the notice
+    http:
+      method: POST
+      url: "{{ vars.office }}/notices"
+      json:
+        to: "{{ record.email }}"
+        text: "Order {{ record.order }} is on its way"
