@@ -1,0 +1,125 @@
+package steps
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/shopspring/decimal"
+	"golang.org/x/text/transform"
+
+	"github.com/baton/baton/processes/connect"
+	"github.com/baton/baton/processes/expression"
+)
+
+const maxResponse = 10 << 20
+
+var errTooLarge = errors.New("more than the 10 MiB that a step's response may hold")
+
+// HTTP makes one request.
+type HTTP struct {
+	connect.Request
+}
+
+// Effect is Reads for GET and HEAD, and otherwise Changes.
+func (h *HTTP) Effect() Effect {
+	if h.Changes() {
+		return Changes
+	}
+	return Reads
+}
+
+// Run gives {status, headers, body}, also when the status is a failure.
+func (h *HTTP) Run(ctx context.Context, call *Call) (any, error) {
+	request, err := h.Build(ctx, call.Scope, call.Key)
+	if err != nil {
+		return nil, err
+	}
+	response, err := call.Env.Send(request)
+	if err != nil {
+		return nil, failure(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	body, err := readBody(response)
+	if errors.Is(err, errTooLarge) {
+		return nil, &Failure{Err: fmt.Errorf("%s answered %d with %w", connect.Name(request), response.StatusCode, err), Unknown: true}
+	}
+	if err != nil {
+		return nil, failure(connect.Broken(request, err))
+	}
+	output := map[string]any{
+		"status":  decimal.NewFromInt(int64(response.StatusCode)),
+		"headers": headerData(response.Header),
+		"body":    bodyData(response.Header, body),
+	}
+	if !h.Accepts(response.StatusCode) {
+		refused := failure(call.Env.Refused(request, response, string(body)))
+		// The first server may have acted before it pointed to the page that failed.
+		refused.Unknown = refused.Unknown || response.Request.Method != request.Method
+		return output, refused
+	}
+	return output, nil
+}
+
+func failure(err error) *Failure {
+	f := &Failure{Err: err, Unknown: true}
+	cause, ok := errors.AsType[*connect.Error](err)
+	switch {
+	case !ok:
+	case cause.Status == 0:
+		f.Retryable, f.Unknown = !cause.Lasting, !cause.Unsent
+	default:
+		f.Unknown = cause.Status >= http.StatusInternalServerError
+		f.Retryable = f.Unknown || cause.Status == http.StatusRequestTimeout || cause.Status == http.StatusTooManyRequests
+		f.RetryAfter = cause.RetryAfter
+	}
+	return f
+}
+
+// readBody returns the body as UTF-8.
+func readBody(response *http.Response) (body []byte, err error) {
+	switch size := response.ContentLength; {
+	case response.Request.Method == http.MethodHead || response.Body == http.NoBody:
+		return nil, nil
+	case size > maxResponse:
+		return nil, errTooLarge
+	case size > 0:
+		body = make([]byte, size)
+		_, err = io.ReadFull(response.Body, body)
+	default:
+		body, err = io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
+	}
+	if len(body) > maxResponse {
+		return nil, errTooLarge
+	}
+	if err == nil && (!utf8.Valid(body) || bytes.HasPrefix(body, []byte("\ufeff"))) {
+		body, _, err = transform.Bytes(connect.Decoder(response.Header), body)
+		body = bytes.ToValidUTF8(body, []byte("\ufffd"))
+	}
+	return body, err
+}
+
+// bodyData parses an object or list whatever its label, since many servers send
+// the wrong one. Broken JSON stays text: the request itself did succeed.
+func bodyData(header http.Header, body []byte) any {
+	start := bytes.TrimLeft(body, " \t\r\n")
+	if len(start) > 0 && (start[0] == '{' || start[0] == '[' || strings.Contains(header.Get("Content-Type"), "json")) {
+		if v, err := expression.Decode(body); err == nil {
+			return v
+		}
+	}
+	return string(body)
+}
+
+func headerData(header http.Header) map[string]any {
+	data := make(map[string]any, len(header))
+	for name, values := range header {
+		data[strings.ToLower(name)] = strings.ToValidUTF8(strings.Join(values, ", "), "\ufffd")
+	}
+	return data
+}
