@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/baton/baton/cmd/internal/client"
+	"github.com/baton/baton/models/status"
+)
+
+// batch times one run that fetches n invoices and takes each through the three steps.
+func batch(ctx context.Context, b *bench, n int) (table, error) {
+	return b.inTurns(ctx, fmt.Sprintf("Batch: %d records, %d at a time", n, inFlight), contest{
+		workload: "batch", n: n, unit: "records/s", file: b.batchFile(n),
+		measure: func(ctx context.Context, s subject) (time.Duration, error) {
+			run, took, err := b.runBatch(ctx, s, n)
+			if err != nil {
+				return 0, err
+			}
+			return took, s.verifyRecorded(ctx, run.ID, n)
+		},
+	})
+}
+
+func (b *bench) batchFile(n int) string {
+	return reminders(b.office.url) + fmt.Sprintf(`source: {http: {url: "%s/invoices?n=%d", records: data}}`, b.office.url, n)
+}
+
+// runBatch times from before the job is scheduled until the API reports its run succeeded.
+func (b *bench) runBatch(ctx context.Context, s subject, n int) (client.Run, time.Duration, error) {
+	start := time.Now()
+	job, err := s.Schedule(ctx, client.NewJob{Process: process})
+	if err != nil {
+		return client.Run{}, 0, err
+	}
+	if err := b.awaitReminders(ctx, s, n); err != nil {
+		return client.Run{}, 0, err
+	}
+	run, err := s.AwaitRun(ctx, job.ID, status.RunSucceeded)
+	return run, time.Since(start), err
+}
