@@ -1,12 +1,14 @@
 package models
 
 import (
+	"cmp"
+
 	"gorm.io/gorm"
 
 	"github.com/baton/baton/models/status"
 )
 
-// Job is work due at a time. Queries leave its Payload out; see Reader.Payload.
+// Job is work due at a time. Queries leave its Payload out; see Reader.Trigger.
 type Job struct {
 	ID      ID
 	Kind    status.Kind
@@ -31,7 +33,15 @@ type Job struct {
 	Takeovers   int
 	CommitsSeen int64
 	ScheduledBy string
-	Payload     []byte
+	Trigger
+}
+
+// Trigger is what a run's expressions see as `trigger`. Trying a run again keeps it.
+type Trigger struct {
+	// TriggeredAt is 0 in a job whose own due time is meant.
+	TriggeredAt Instant
+	// Payload is JSON, or nil.
+	Payload []byte
 }
 
 // Unfinished reports whether the job is scheduled or running.
@@ -74,10 +84,11 @@ func (r Reader) Jobs(filter JobFilter, paging Paging) (Page[Job], error) {
 	return soonestFirst(oneOf(query, "status", filter.Statuses), paging)
 }
 
-// Payload returns the JSON that a job was scheduled with, or nil.
-func (r Reader) Payload(id ID) ([]byte, error) {
-	found, err := one[Job](r.db.Select("payload").Where("id = ?", id), "job", id.String())
-	return found.Payload, err
+// Trigger returns a job's trigger in full.
+func (r Reader) Trigger(id ID) (Trigger, error) {
+	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload").Where("id = ?", id), "job", id.String())
+	found.TriggeredAt = cmp.Or(found.TriggeredAt, found.RunAt)
+	return found.Trigger, err
 }
 
 // DueJobs lists the jobs that are free to start by a time, soonest first.

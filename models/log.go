@@ -3,6 +3,7 @@ package models
 import (
 	"strings"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/baton/baton/models/status"
@@ -36,6 +37,8 @@ type LogFilter struct {
 	Level   status.Level
 	// Text keeps the entries whose message holds it, in any letter case.
 	Text string
+	// OldestFirst turns the order round.
+	OldestFirst bool
 }
 
 // Log lists entries, newest first.
@@ -47,7 +50,11 @@ func (r Reader) Log(filter LogFilter, paging Paging) (Page[LogEntry], error) {
 	if filter.Text != "" {
 		query = query.Where("INSTR(LOWER(message), LOWER(?)) > 0", strings.ToValidUTF8(filter.Text, ""))
 	}
-	return newestFirst(query, paging, func(e LogEntry) ID { return e.ID })
+	idOf := func(e LogEntry) ID { return e.ID }
+	if filter.OldestFirst {
+		return paged(query.Order("id"), paging, idOf, func(q *gorm.DB, id ID) *gorm.DB { return q.Where("id > ?", id) })
+	}
+	return newestFirst(query, paging, idOf)
 }
 
 // AddLog stores entries.

@@ -17,7 +17,7 @@ import (
 type Store struct {
 	db        *database.DB
 	now       func() time.Time
-	scheduled func(context.Context, []Job)
+	scheduled func(ctx context.Context, now Instant, jobs []Job)
 }
 
 // Hooks connect a store to its surroundings. Both are optional.
@@ -25,7 +25,7 @@ type Hooks struct {
 	// Now replaces the database's clock.
 	Now func() time.Time
 	// Scheduled receives, after each commit, the jobs that it scheduled or moved.
-	Scheduled func(context.Context, []Job)
+	Scheduled func(ctx context.Context, now Instant, jobs []Job)
 }
 
 // NewStore returns the store in an open database.
@@ -77,7 +77,7 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		return change(tx)
 	})
 	if err == nil && s.scheduled != nil && len(tx.scheduled) > 0 {
-		s.scheduled(context.WithoutCancel(ctx), tx.scheduled)
+		s.scheduled(context.WithoutCancel(ctx), At(s.now()), tx.scheduled)
 	}
 	return err
 }

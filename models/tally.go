@@ -120,3 +120,8 @@ func (tx *Tx) SaveTally(id, claim ID, t Tally) (Ownership, error) {
 	saved, err := save(run.Halt)
 	return Ownership{Owned: saved, Halt: run.Halt}, err
 }
+
+// SaveFrontier moves a run's frontier on, if the claim still owns the run.
+func (tx *Tx) SaveFrontier(id, claim ID, frontier int) error {
+	return tx.db.Exec("UPDATE runs SET frontier = ? WHERE id = ? AND claim = ? AND frontier < ?", frontier, id, claim, frontier).Error
+}

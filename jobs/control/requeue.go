@@ -44,7 +44,7 @@ func mend(tx *models.Tx, actor accounts.Actor, id models.ID, origin status.Origi
 	}
 	job = newJob(tx, actor, run.Process, origin)
 	job.SourceRunID, run.MendJobID = run.ID, job.ID
-	if job.Payload, err = tx.Payload(run.JobID); err != nil {
+	if job.Trigger, err = tx.Trigger(run.JobID); err != nil {
 		return job, err
 	}
 	if RestartsCycle(run, process, cycles.all) {

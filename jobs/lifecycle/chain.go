@@ -24,11 +24,13 @@ func (l *Locked) chain(outcome status.Outcome) (err error) {
 		RunAt: l.Run.FinishedAt.Add(outcome.Next), Held: l.Process.Paused,
 		Origin: status.FromCycle, CycleID: l.Run.CycleID, UniqueKey: append([]byte("after "), l.Run.ID[:]...),
 	}
-	if !inCycle {
-		next.Origin, next.SecondTry, next.SourceRunID, next.ScheduledBy = l.Run.Origin, true, l.Run.ID, l.Run.StartedBy
-	}
-	if next.Payload, err = l.tx.Payload(l.Run.JobID); err != nil {
+	if next.Trigger, err = l.tx.Trigger(l.Run.JobID); err != nil {
 		return err
+	}
+	if inCycle {
+		next.TriggeredAt = 0
+	} else {
+		next.Origin, next.SecondTry, next.SourceRunID, next.ScheduledBy = l.Run.Origin, true, l.Run.ID, l.Run.StartedBy
 	}
 	l.Run.NextJobID = next.ID
 	return l.tx.AddJob(next)

@@ -32,7 +32,7 @@ type embedded struct {
 }
 
 // OpenSQLite opens the store in a data folder, making both if they are missing.
-func OpenSQLite(ctx context.Context, dir string) (_ *DB, err error) {
+func OpenSQLite(ctx context.Context, dir string) (*DB, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
@@ -42,13 +42,11 @@ func OpenSQLite(ctx context.Context, dir string) (_ *DB, err error) {
 	} else if !locked {
 		return nil, fault.Errorf(fault.Conflict, "another Baton is using the data folder %s; stop it, or set BATON_DATA_DIR", dir)
 	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(fmt.Errorf("opening the store in %s: %w", dir, err), e.Close())
-		}
-	}()
 	reads, err := e.open(ctx, filepath.Join(dir, "baton.db"))
-	return &DB{backend: e, reads: reads}, err
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("opening the store in %s: %w", dir, err), e.Close())
+	}
+	return &DB{backend: e, reads: reads}, nil
 }
 
 func (e *embedded) open(ctx context.Context, path string) (reads *gorm.DB, err error) {

@@ -72,6 +72,7 @@ CREATE TABLE IF NOT EXISTS jobs (
   takeovers     INT NOT NULL,
   commits_seen  BIGINT NOT NULL,
   scheduled_by  VARCHAR(320) NOT NULL,
+  triggered_at  BIGINT NOT NULL,
   payload       MEDIUMBLOB,
   UNIQUE KEY jobs_unique (unique_key),
   KEY jobs_due (status, run_at, id),

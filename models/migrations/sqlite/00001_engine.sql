@@ -70,6 +70,7 @@ CREATE TABLE jobs (
   takeovers     INTEGER NOT NULL,
   commits_seen  INTEGER NOT NULL,
   scheduled_by  TEXT NOT NULL,
+  triggered_at  INTEGER NOT NULL,
   payload       BLOB
 );
 CREATE UNIQUE INDEX jobs_unique ON jobs (unique_key);

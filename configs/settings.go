@@ -1,0 +1,74 @@
+// Package configs defines Baton's settings. Each comes from its flag, else from
+// the environment, else from the --config file.
+package configs
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+)
+
+const (
+	defaultListen = "127.0.0.1:8080"
+	minAdminToken = 32
+)
+
+// Settings are what a server or worker is told. The tags are read by kong.
+type Settings struct {
+	Listen     string `env:"BATON_LISTEN" placeholder:"HOST:PORT" help:"Address to listen on; 127.0.0.1:8080 unless set. A worker serves only /healthz and /readyz, and only when this is set."`
+	URL        string `env:"BATON_URL" name:"url" help:"Address at which people reach the pages, for links."`
+	DataDir    string `env:"BATON_DATA_DIR" default:"./baton-data" placeholder:"FOLDER" help:"Folder of the embedded store; ./baton-data unless set."`
+	MySQLDSN   string `env:"BATON_MYSQL_DSN" name:"mysql-dsn" placeholder:"DSN" help:"MySQL or MariaDB, as user:password@tcp(host:3306)/database. Needs --redis-url and --secret-key."`
+	RedisURL   string `env:"BATON_REDIS_URL" name:"redis-url" placeholder:"URL" help:"Redis, as redis://host:6379/0."`
+	SecretKey  string `env:"BATON_SECRET_KEY" placeholder:"KEY" help:"32 bytes in base64, from: openssl rand -base64 32. The embedded store makes its own."`
+	AdminToken string `env:"BATON_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token for automation, 32 characters or more."`
+}
+
+// Shared reports whether the settings name MySQL and Redis, not the embedded store.
+func (s Settings) Shared() bool { return s.MySQLDSN != "" }
+
+// Check refuses settings that cannot work together.
+func (s Settings) Check() error {
+	switch {
+	case s.MySQLDSN != "" && s.RedisURL == "":
+		return errors.New("BATON_MYSQL_DSN is set but BATON_REDIS_URL is not; set both, or neither for the embedded store")
+	case s.MySQLDSN == "" && s.RedisURL != "":
+		return errors.New("BATON_REDIS_URL is set but BATON_MYSQL_DSN is not; set both, or neither for the embedded store")
+	case s.Shared() && s.SecretKey == "":
+		return errors.New("BATON_SECRET_KEY is needed with MySQL; make one with `openssl rand -base64 32` and give it to every server and worker")
+	case s.AdminToken != "" && len(s.AdminToken) < minAdminToken:
+		return fmt.Errorf("BATON_ADMIN_TOKEN has %d characters and needs at least %d", len(s.AdminToken), minAdminToken)
+	}
+	if _, _, err := net.SplitHostPort(s.Address()); err != nil {
+		return fmt.Errorf("BATON_LISTEN should read host:port, such as %s: %w", defaultListen, err)
+	}
+	if s.URL != "" {
+		u, err := url.Parse(s.URL)
+		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || strings.Trim(u.Path, "/") != "" {
+			return fmt.Errorf("BATON_URL is %q; it should be a scheme and a host, such as https://baton.example.com", s.URL)
+		}
+	}
+	return nil
+}
+
+// Address is where a server listens.
+func (s Settings) Address() string {
+	if s.Listen == "" {
+		return defaultListen
+	}
+	return s.Listen
+}
+
+// PublicURL is where people reach the pages, with no slash at the end.
+func (s Settings) PublicURL() string {
+	if s.URL != "" {
+		return strings.TrimRight(s.URL, "/")
+	}
+	host, port, _ := net.SplitHostPort(s.Address()) // Check has seen to it
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}

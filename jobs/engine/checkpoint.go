@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/baton/baton/models"
+)
+
+// checkpoint is the news of one record, which commits as a whole.
+type checkpoint struct {
+	owner   *owner
+	index   int
+	results []models.StepResult
+	log     []models.LogEntry
+	// state is the record's new state; zero when it has not changed.
+	state models.RecordState
+	// reachedOutside says that losing the checkpoint would repeat something.
+	reachedOutside bool
+	// settled, when someone waits, gets whether the record may go on.
+	settled chan bool
+	// rejections counts how often the store has refused it.
+	rejections int
+}
+
+func (o *owner) newCheckpoint(record models.Record) *checkpoint {
+	return &checkpoint{owner: o, index: record.Index}
+}
+
+func (c *checkpoint) empty() bool { return len(c.results) == 0 && c.state.Status == "" }
+
+func (c *checkpoint) size() (bytes int) {
+	for _, result := range c.results {
+		bytes += len(result.Output)
+	}
+	return bytes
+}
+
+// reject turns a checkpoint that can never be written into the failure of its
+// record: first without its outputs, so that what ran is still known, and then bare.
+// It reports whether there was anything left to give up.
+func (c *checkpoint) reject(err error) bool {
+	c.rejections++
+	c.state, c.log = failedState(fmt.Errorf("storing the results: %w", err)), nil
+	for i := range c.results {
+		c.results[i].Output = nil
+	}
+	if c.rejections > 1 {
+		c.results = nil
+	}
+	return c.rejections <= 2
+}
+
+func (c *checkpoint) settle(stored bool) {
+	if c.settled != nil {
+		c.settled <- stored && c.rejections == 0
+	}
+	c.owner.uncommitted.Done()
+}

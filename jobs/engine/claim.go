@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/baton/baton/jobs/lifecycle"
+	"github.com/baton/baton/jobs/queue"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/models/status"
+)
+
+// errNotOurs means that a job is not this worker's to run, or no longer is.
+var errNotOurs = errors.New("the job is not this worker's")
+
+// claimed is a job that this worker owns, with its run.
+type claimed struct {
+	job models.Job
+	run models.Run
+	// fresh says that this claim made the run, so nothing of it is in the store yet.
+	fresh bool
+}
+
+// handle deals with one delivery. A delivery of a job that is not free does nothing.
+func (e *Engine) handle(life lifetime, id models.ID) {
+	job, err := e.awaitDue(life.starting, id)
+	if err == nil {
+		var c claimed
+		if c, err = e.claim(life.stepping, job); err == nil {
+			err = e.own(life, c)
+		}
+	}
+	if err != nil && !errors.Is(err, errNotOurs) && fault.CodeOf(err) != fault.NotFound && life.starting.Err() == nil {
+		e.Log.Error("running a job", "job", id.String(), "error", err)
+	}
+}
+
+// awaitDue waits out the time by which a delivery came early.
+func (e *Engine) awaitDue(ctx context.Context, id models.ID) (models.Job, error) {
+	job, err := read(ctx, e, "reading a job", func(r models.Reader) (models.Job, error) { return r.Job(id) })
+	if err != nil {
+		return job, err
+	}
+	if !e.free(job, e.now().Add(queue.Early), e.now()) {
+		return job, errNotOurs
+	}
+	for job.RunAt > e.now() {
+		if !sleep(ctx, job.RunAt.Time().Sub(e.Store.Now())) {
+			break
+		}
+	}
+	return job, ctx.Err()
+}
+
+// free reports whether a job is due by a time, or its owner has gone.
+func (e *Engine) free(job models.Job, dueBy, now models.Instant) bool {
+	if job.Status == status.JobRunning {
+		return job.LeaseUntil < now && e.repair.mayTakeOver(now)
+	}
+	return job.Status == status.JobScheduled && !job.Held && job.RunAt <= dueBy
+}
+
+// claim makes this worker the owner of a job and its run. The token is chosen
+// first, so a second try knows a claim whose acknowledgement was lost.
+func (e *Engine) claim(ctx context.Context, seen models.Job) (c claimed, err error) {
+	token := models.NewID()
+	err = e.write(ctx, "claiming a job", func(tx *models.Tx) (err error) {
+		job := seen
+		if job.RunID.IsZero() {
+			if job, err = tx.LockJob(job.ID); err != nil {
+				return err
+			}
+		}
+		switch {
+		case job.RunID.IsZero():
+			c, err = e.start(tx, job, token)
+		case seen.RunID.IsZero() && job.Claim != token:
+			err = errNotOurs
+		default:
+			c, err = e.resume(tx, job, token)
+		}
+		return err
+	})
+	return c, err
+}
+
+// start makes a locked job's run, of the version published now.
+func (e *Engine) start(tx *models.Tx, job models.Job, token models.ID) (claimed, error) {
+	if !e.free(job, tx.Now(), tx.Now()) {
+		return claimed{}, errNotOurs
+	}
+	process, err := tx.Process(job.Process)
+	if err != nil {
+		return claimed{}, err
+	}
+	run := models.Run{
+		ID: models.NewID(), Process: job.Process, Version: process.Version, Origin: job.Origin,
+		Status: status.RunRunning, Phase: models.Fetching, Claim: token, JobID: job.ID, ActiveJobID: job.ID,
+		CycleID: job.CycleID, SourceRunID: job.SourceRunID, SecondTry: job.SecondTry,
+		StartedBy: job.ScheduledBy, StartedAt: tx.Now(),
+	}
+	if err := tx.AddRun(run); err != nil {
+		return claimed{}, err
+	}
+	job.RunID = run.ID
+	job, err = e.take(tx, job, token)
+	return claimed{job: job, run: run, fresh: true}, err
+}
+
+// resume takes up a run that was waiting, was released, or has lost its owner.
+func (e *Engine) resume(tx *models.Tx, seen models.Job, token models.ID) (claimed, error) {
+	run, err := tx.Run(seen.RunID)
+	if err != nil {
+		return claimed{}, err
+	}
+	locked, err := lifecycle.Lock(tx, run)
+	if err != nil {
+		return claimed{}, err
+	}
+	job, run := locked.Job, locked.Run
+	if job.ID != seen.ID || job.Claim != token && !e.free(job, tx.Now(), tx.Now()) {
+		return claimed{}, errNotOurs
+	}
+	if job.Status == status.JobRunning && job.Claim != token {
+		if job.CommitsSeen != run.Commits {
+			job.Takeovers, job.CommitsSeen = 0, run.Commits
+		}
+		job.Takeovers++
+		if err := locked.Log(status.LevelWarning, "The run's worker stopped without warning; the run goes on from what was recorded"); err != nil {
+			return claimed{}, err
+		}
+	}
+	run.Status, run.Claim, run.WakeAt = status.RunRunning, token, 0
+	if err := tx.SaveRun(run); err != nil {
+		return claimed{}, err
+	}
+	if err := tx.ResetRunningRecords(run.ID); err != nil {
+		return claimed{}, err
+	}
+	job, err = e.take(tx, job, token)
+	return claimed{job: job, run: run}, err
+}
+
+func (e *Engine) take(tx *models.Tx, job models.Job, token models.ID) (models.Job, error) {
+	job.Status, job.Claim, job.LeaseUntil = status.JobRunning, token, e.leases.endFrom(tx.Now())
+	return job, tx.SaveJob(job)
+}

@@ -1,0 +1,189 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
+)
+
+// task is a record ready for a worker, with the results that it has already.
+type task struct {
+	models.Record
+	results []models.StepResult
+}
+
+// feeder hands a run's records to up to `concurrency` workers: delayed ones as
+// they come due, and the others in source order.
+type feeder struct {
+	*owner
+	// woken and waiting are loaded and not yet handed out.
+	woken, waiting []task
+	// cursor is where the next waiting records are read from; exhausted, that there are none.
+	cursor    int
+	exhausted bool
+	// wakeAt is when the first delayed record is due; 0 if there is none.
+	wakeAt models.Instant
+
+	tasks    chan task
+	workers  int
+	working  sync.WaitGroup
+	inFlight atomic.Int64
+	idle     chan struct{}
+}
+
+// preload takes all of a run's records as they were just staged.
+func (f *feeder) preload(records []models.Record) {
+	f.exhausted = true
+	for _, record := range records {
+		switch {
+		case record.Status == status.RecordWaiting:
+			f.waiting = append(f.waiting, task{Record: record})
+		case record.Status == status.RecordDelayed && (f.wakeAt == 0 || record.WakeAt < f.wakeAt):
+			f.wakeAt = record.WakeAt
+		}
+	}
+}
+
+// drain returns when only delayed records are left, or the run is halted. By then every result is settled.
+func (f *feeder) drain() error {
+	f.tasks, f.idle = make(chan task), make(chan struct{}, 1)
+	f.frontier.Store(int64(f.tally.Frontier))
+	if err := f.feed(); err != nil {
+		f.halt(f.unlessHalted(err))
+	}
+	close(f.tasks)
+	f.working.Wait()
+	f.uncommitted.Wait()
+	return context.Cause(f.going)
+}
+
+func (f *feeder) feed() error {
+	if !f.exhausted {
+		if err := f.readWake(); err != nil {
+			return err
+		}
+	}
+	for f.going.Err() == nil {
+		var err error
+		switch {
+		case len(f.woken) > 0:
+			f.hand(&f.woken)
+		case f.wakeAt != 0 && f.wakeAt <= f.now():
+			err = f.wake()
+		case len(f.waiting) > 0:
+			f.hand(&f.waiting)
+		case !f.exhausted:
+			err = f.load()
+		case f.inFlight.Load() == 0:
+			return nil
+		default:
+			f.rest()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hand gives the first of some tasks to a free worker, starting one if the run may have more.
+func (f *feeder) hand(tasks *[]task) {
+	next := (*tasks)[0]
+	(*tasks)[0], *tasks = task{}, (*tasks)[1:]
+	f.inFlight.Add(1)
+	if int(f.inFlight.Load()) > f.workers && f.workers < f.process.Concurrency {
+		f.workers++
+		f.working.Go(f.work)
+	}
+	f.tasks <- next
+	if next.Status == status.RecordWaiting {
+		f.frontier.Store(max(f.frontier.Load(), int64(next.Index+1)))
+	}
+}
+
+func (f *feeder) work() {
+	w := newWalker(f.owner)
+	for next := range f.tasks {
+		w.walk(next)
+		if f.inFlight.Add(-1) == 0 {
+			select {
+			case f.idle <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
+// rest waits for the workers to finish or a delayed record to come due.
+func (f *feeder) rest() {
+	var due <-chan time.Time
+	if f.wakeAt != 0 {
+		due = time.After(min(f.Tick, f.wakeAt.Time().Sub(f.Store.Now())))
+	}
+	select {
+	case <-f.idle:
+	case <-due:
+	case <-f.going.Done():
+	}
+}
+
+// pageSize is how many records are loaded at once.
+func (f *feeder) pageSize() int { return min(batchRecords, 1+batchBytes/(f.run.Largest+1)) }
+
+func (f *feeder) load() (err error) {
+	size := f.pageSize()
+	f.waiting, err = f.readTasks(func(r models.Reader) ([]models.Record, error) {
+		return r.WaitingRecords(f.run.ID, f.cursor, size)
+	})
+	if f.exhausted = len(f.waiting) < size; len(f.waiting) > 0 {
+		f.cursor = f.waiting[len(f.waiting)-1].Index + 1
+	}
+	return err
+}
+
+// wake loads delayed records that are due. It marks them running, so that nothing loads them twice.
+func (f *feeder) wake() error {
+	size := min(f.pageSize(), max(f.process.Concurrency, 64))
+	due, err := f.readTasks(func(r models.Reader) ([]models.Record, error) { return r.DueRecords(f.run.ID, f.now(), size) })
+	if err != nil {
+		return err
+	}
+	indexes := make([]int, len(due))
+	for i := range due {
+		indexes[i] = due[i].Index
+	}
+	err = f.fenced("waking records", func(tx *models.Tx, run models.Run) error {
+		return tx.SetRecords(run.ID, indexes, models.RecordState{Status: status.RecordRunning})
+	})
+	if err != nil {
+		return err
+	}
+	f.woken = due
+	return f.readWake()
+}
+
+func (f *feeder) readWake() (err error) {
+	f.wakeAt, err = read(f.going, f.Engine, "looking for delayed records", func(r models.Reader) (models.Instant, error) {
+		return r.NextWake(f.run.ID)
+	})
+	return err
+}
+
+func (f *feeder) readTasks(query func(models.Reader) ([]models.Record, error)) ([]task, error) {
+	return read(f.going, f.Engine, "loading records", func(r models.Reader) ([]task, error) {
+		records, err := query(r)
+		if err != nil {
+			return nil, err
+		}
+		results, err := r.StepResults(f.run.ID, models.Indexes(records))
+		tasks := make([]task, len(records))
+		for i, record := range records {
+			tasks[i] = task{record, results[record.Index]}
+		}
+		return tasks, err
+	})
+}

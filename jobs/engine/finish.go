@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/baton/baton/jobs/lifecycle"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/sources"
+)
+
+// runFailure is an error that fails a run as a whole.
+type runFailure struct {
+	error
+	ending status.Ending
+}
+
+func broke(err error) error {
+	if sources.IsBadRequest(err) {
+		return &runFailure{err, status.BadRequest}
+	}
+	return &runFailure{err, status.Broke}
+}
+
+// conclude ends the job, given how its work ended. It gives up only when the
+// run is no longer its own or the worker is going down: nobody else would end the job.
+func (o *owner) conclude(outcome error) error {
+	concluding := trouble{doing: "ending the job of run " + o.run.ID.String()}
+	for {
+		err := o.tryToConclude(outcome)
+		if err == nil || errors.Is(err, errNotOurs) {
+			return err
+		}
+		concluding.note(o.life.writing, o.Log, err)
+		if !sleep(o.life.writing, lastPause) {
+			return err
+		}
+	}
+}
+
+func (o *owner) tryToConclude(outcome error) error {
+	if o.run.Phase == models.Fetching {
+		if err := o.discardUnsealed(); err != nil {
+			return err
+		}
+	}
+	failure, failed := errors.AsType[*runFailure](outcome)
+	return o.write(o.life.writing, "ending a job", func(tx *models.Tx) error {
+		locked, err := lifecycle.Lock(tx, o.run)
+		switch {
+		case err != nil:
+			return err
+		case locked.Run.Claim != o.run.Claim:
+			return errNotOurs
+		case failed:
+			return locked.Finish(failure.ending, failure.Error())
+		case locked.Run.Phase != models.Fetching && locked.Run.Pending() == 0:
+			return locked.Finish(status.WorkedThrough, "")
+		default:
+			return locked.Suspend()
+		}
+	})
+}

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/definition"
+	"github.com/baton/baton/processes/expression"
+)
+
+// intake works out each fetched record's key and when it is due.
+type intake struct {
+	run       models.ID
+	process   *definition.Process
+	scope     *expression.Scope
+	fetchedAt time.Time
+}
+
+func newIntake(o *owner) intake {
+	scope := o.scope
+	return intake{run: o.run.ID, process: o.process, scope: &scope, fetchedAt: o.Store.Now()}
+}
+
+// admit returns a record ready to be staged. Trouble with its key fails that
+// record; trouble with the Schedule Expression is an error, and fails the run.
+func (in intake) admit(index int, input []byte) (record models.Record, err error) {
+	record = models.Record{RunID: in.run, Index: index, Input: input}
+	record.Status = status.RecordWaiting
+	timing := in.process.Schedule.Expression
+	if in.process.Key.IsZero() && timing.IsZero() {
+		return record, nil
+	}
+	if in.scope.Record, err = expression.Decode(input); err == nil {
+		record.Key, err = in.key()
+	}
+	if err != nil {
+		record.RecordState = failedState(err)
+		return record, nil
+	}
+	if timing.IsZero() {
+		return record, nil
+	}
+	due, err := in.due(timing)
+	if err != nil {
+		return record, fmt.Errorf("the Schedule Expression failed for %s: %w", nameOf(record), err)
+	}
+	if due.After(in.fetchedAt) {
+		record.RecordState = models.RecordState{Status: status.RecordDelayed, WakeAt: models.NotBefore(due), Note: "Delayed by the Schedule Expression"}
+	}
+	return record, nil
+}
+
+func (in intake) key() (string, error) {
+	if in.process.Key.IsZero() {
+		return "", nil
+	}
+	value, err := in.process.Key.Eval(in.scope)
+	if err != nil {
+		return "", fmt.Errorf("key: %w", err)
+	}
+	key := expression.Text(value)
+	if len(key) > models.MaxKey {
+		return "", fmt.Errorf("key: it is %d bytes long, and the limit is %d", len(key), models.MaxKey)
+	}
+	return key, nil
+}
+
+func (in intake) due(timing expression.Expr) (time.Time, error) {
+	value, err := timing.Eval(in.scope)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return expression.When(value, in.fetchedAt)
+}
+
+func nameOf(record models.Record) string {
+	if record.Key == "" {
+		return fmt.Sprintf("record %d", record.Index+1)
+	}
+	return fmt.Sprintf("record %d (key %s)", record.Index+1, record.Key)
+}
+
+func failedState(err error) models.RecordState {
+	return models.RecordState{Status: status.RecordFailed, Note: models.Message(err.Error())}
+}

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/processes/definition"
+	"github.com/baton/baton/processes/expression"
+)
+
+// maxTakeovers is how often a job is taken over without progress before its run fails.
+const maxTakeovers = 5
+
+// errHalted means that a person has asked for a pause or a stop.
+var errHalted = errors.New("the run was halted")
+
+// owner is one job's work on its run.
+type owner struct {
+	*Engine
+	claimed
+	life  lifetime
+	lease *lease
+
+	// going ends when no further step may start; halt ends it, and its cause says why.
+	going context.Context
+	halt  context.CancelCauseFunc
+
+	process *definition.Process
+	trigger models.Trigger
+	// scope is what every expression of the run sees; each record has a copy.
+	scope expression.Scope
+
+	// tally is the counters as committed. While records are being worked on, only the writer touches it.
+	tally models.Tally
+	// frontier is one past the highest index handed to a worker.
+	frontier atomic.Int64
+	// uncommitted counts the checkpoints that the writer has yet to settle.
+	uncommitted sync.WaitGroup
+}
+
+// own takes a claimed run as far as it can go, and then finishes it or sets it aside.
+func (e *Engine) own(life lifetime, c claimed) error {
+	o := &owner{Engine: e, claimed: c, life: life, tally: c.run.Tally}
+	o.going, o.halt = context.WithCancelCause(life.starting)
+	o.lease = e.leases.keep(c.job, func() { o.halt(errNotOurs) })
+	defer e.leases.release(o.lease)
+	o.heed(c.run.Halt)
+
+	var watching sync.WaitGroup
+	watching.Go(func() { o.watch(c.run.ID, c.run.Claim) })
+	err := o.advance()
+	o.halt(nil)
+	watching.Wait()
+	return o.conclude(err)
+}
+
+// advance returns a *runFailure if the run has failed as a whole.
+func (o *owner) advance() error {
+	if o.job.Takeovers >= maxTakeovers {
+		return broke(fmt.Errorf("the run's worker stopped %d times in a row without getting any further, so Baton gave up; "+
+			"the server's log may say why, such as too little memory", maxTakeovers))
+	}
+	if err := o.prepare(); err != nil {
+		return err
+	}
+	feed := &feeder{owner: o}
+	if o.run.Phase == models.Fetching {
+		if err := o.fetch(feed); err != nil {
+			return err
+		}
+	}
+	return feed.drain()
+}
+
+func (o *owner) prepare() (err error) {
+	err = o.outlast(o.going, "reading a run's process", func(ctx context.Context) (err error) {
+		if o.process, err = o.Catalog.Definition(ctx, o.run.Process, o.run.Version); err != nil {
+			return err
+		}
+		o.trigger, err = o.Store.Read(ctx).Trigger(o.run.JobID)
+		return err
+	})
+	if err != nil {
+		return o.unlessHalted(err)
+	}
+	var payload any
+	if o.trigger.Payload != nil {
+		if payload, err = expression.Decode(o.trigger.Payload); err != nil {
+			return broke(fmt.Errorf("reading the payload: %w", err))
+		}
+	}
+	o.scope = expression.Scope{
+		Vars:    o.process.Variables,
+		Trigger: map[string]any{"payload": payload, "timestamp": o.trigger.TriggeredAt.Time()},
+		Run:     map[string]any{"id": o.run.ID.String(), "url": o.URL + "/runs/" + o.run.ID.String(), "started_at": o.run.StartedAt.Time()},
+		Now:     o.Store.Now,
+	}
+	return nil
+}
+
+// unlessHalted makes an error the run's failure, unless it comes of the work being cut off.
+func (o *owner) unlessHalted(err error) error {
+	if o.going.Err() != nil {
+		return context.Cause(o.going)
+	}
+	return broke(err)
+}
+
+func (o *owner) heed(request models.Halt) {
+	if request != "" {
+		o.halt(errHalted)
+	}
+}
+
+// mayStart reports whether a step may start now.
+func (o *owner) mayStart() bool { return o.leases.await(o.going, o.lease) }
+
+// fenced runs a change if this owner still owns the run, which it locks.
+func (o *owner) fenced(doing string, change func(*models.Tx, models.Run) error) error {
+	err := o.write(o.life.writing, doing, func(tx *models.Tx) error {
+		run, err := tx.LockRun(o.run.ID)
+		if err != nil {
+			return err
+		}
+		if run.Claim != o.run.Claim {
+			return errNotOurs
+		}
+		o.heed(run.Halt)
+		return change(tx, run)
+	})
+	if errors.Is(err, errNotOurs) {
+		o.halt(err)
+	}
+	return err
+}
+
+// watch keeps the run and its row in touch while slow steps leave nothing to commit.
+func (o *owner) watch(id, claim models.ID) {
+	for sleep(o.going, o.Tick) {
+		_ = within(o.going, tryTime, func(ctx context.Context) error { // the next tick tries again
+			run, err := o.Store.Read(ctx).Run(id)
+			if err != nil {
+				return err
+			}
+			o.heed(run.Halt)
+			if frontier := int(o.frontier.Load()); frontier > run.Frontier {
+				return o.Store.Write(ctx, func(tx *models.Tx) error { return tx.SaveFrontier(id, claim, frontier) })
+			}
+			return nil
+		})
+	}
+}

@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/baton/baton/jobs/queue"
+	"github.com/baton/baton/models"
+)
+
+const (
+	repairPage = 100
+	// A worker that has not reached the store for contactGap has been cut off, or frozen.
+	contactGap = 4 * time.Second
+)
+
+// repair sends what SQL says is due, so that a queue that lost a job, or never
+// had it, only makes it late. It also sends the jobs whose owner has gone.
+type repair struct {
+	*Engine
+	// since is when the worker's unbroken contact with the store began; 0 while there is none.
+	since       atomic.Int64
+	lastContact time.Time
+}
+
+// Run repairs until ctx ends.
+func (r *repair) Run(ctx context.Context) {
+	repairing := trouble{doing: "delivering due jobs"}
+	for alive := true; alive; alive = sleep(ctx, r.Tick) {
+		repairing.note(ctx, r.Log, within(ctx, contactGap, r.once))
+	}
+}
+
+// mayTakeOver says whether an ended lease means that its owner is gone. After a
+// store outage it does not: every owner first gets one lease's time to renew.
+func (r *repair) mayTakeOver(now models.Instant) bool {
+	since := models.Instant(r.since.Load())
+	return r.Store.Exclusive() || since != 0 && now >= since.Add(leaseTime)
+}
+
+func (r *repair) once(ctx context.Context) error {
+	if err := r.Store.Ping(ctx); err != nil {
+		r.since.Store(0)
+		return err
+	}
+	now := r.now()
+	if r.since.Load() == 0 || time.Since(r.lastContact) > contactGap+r.Tick {
+		r.since.Store(int64(now))
+	}
+	r.lastContact = time.Now()
+	if r.mayTakeOver(now) {
+		abandoned, err := r.Store.Read(ctx).AbandonedJobs(now)
+		if err != nil {
+			return err
+		}
+		if _, err := r.send(ctx, abandoned); err != nil {
+			return err
+		}
+	}
+	// A page that the queue has in full ends the search: the workers are merely busy.
+	for paging := (models.Paging{Limit: repairPage}); ; {
+		due, err := r.Store.Read(ctx).DueJobs(now.Add(queue.Early), paging)
+		if err != nil {
+			return err
+		}
+		if added, err := r.send(ctx, due.Items); err != nil || due.Next == "" || !added && due.Items[0].RunAt < now {
+			return err
+		}
+		paging.Cursor = due.Next
+	}
+}
+
+func (r *repair) send(ctx context.Context, jobs []models.Job) (anyAdded bool, err error) {
+	for _, job := range jobs {
+		added, err := r.Queue.Send(ctx, r.now(), job)
+		if err != nil {
+			return false, err
+		}
+		anyAdded = anyAdded || added
+	}
+	return anyAdded, nil
+}

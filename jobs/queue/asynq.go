@@ -1,0 +1,125 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hibiken/asynq"
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/fault"
+)
+
+const (
+	queueName = "baton"
+	// Asynq polls. Idle workers look for a task every takePoll, and scheduled
+	// tasks become ready every forwardPoll, so they are handed over lead ahead.
+	takePoll    = 20 * time.Millisecond
+	forwardPoll = 250 * time.Millisecond
+	lead        = 500 * time.Millisecond
+	// stuckAfter is how overdue a job must be before its task is suspected.
+	stuckAfter = 2 * time.Second
+	// noTimeout stands in for none, which Asynq would turn into 30 minutes.
+	noTimeout = 50 * 365 * 24 * time.Hour
+)
+
+// Asynq delivers jobs to any number of workers through Redis.
+type Asynq struct {
+	redis  *redis.Client
+	client *asynq.Client
+}
+
+// OpenAsynq connects to the Redis server that a URL names.
+func OpenAsynq(ctx context.Context, url string) (*Asynq, error) {
+	options, err := redis.ParseURL(url)
+	if err != nil {
+		// The parser's message would repeat the URL, password and all.
+		return nil, fault.Errorf(fault.Invalid, "BATON_REDIS_URL should read redis://:password@host:6379/0, or rediss:// for TLS")
+	}
+	options.ContextTimeoutEnabled = true
+	logging.Disable() // the engine reports an outage, once
+	client := redis.NewClient(options)
+	if err := client.Ping(ctx).Err(); err != nil {
+		return nil, errors.Join(fault.Errorf(fault.Unavailable, "cannot reach Redis at %s (BATON_REDIS_URL): %w", options.Addr, err), client.Close())
+	}
+	return &Asynq{redis: client, client: asynq.NewClientFromRedisClient(client)}, nil
+}
+
+// Send implements Queue. A task's id is its job and due time, so Redis drops a second copy.
+func (a *Asynq) Send(ctx context.Context, now models.Instant, job models.Job) (bool, error) {
+	taskID, wait := fmt.Sprintf("%s:%d", job.ID, dueAt(job)), dueAt(job).Sub(now)
+	added, err := enqueue(ctx, a.client, job, taskID, wait)
+	if added || err != nil || wait > -stuckAfter {
+		return added, err
+	}
+	task, err := asynq.NewInspectorFromRedisClient(a.redis).GetTaskInfo(queueName, taskID)
+	if errors.Is(err, asynq.ErrTaskNotFound) || err == nil && task.State == asynq.TaskStatePending {
+		return false, nil
+	}
+	// The task is stuck, as when a worker died holding it. A new client also lists
+	// the queue again, which a flush undoes and the Inspector needs.
+	again := fmt.Sprintf("%s:%d", taskID, -wait/stuckAfter)
+	_, err = enqueue(ctx, asynq.NewClientFromRedisClient(a.redis), job, again, 0)
+	return false, err
+}
+
+func enqueue(ctx context.Context, client *asynq.Client, job models.Job, taskID string, wait time.Duration) (bool, error) {
+	options := []asynq.Option{asynq.Queue(queueName), asynq.TaskID(taskID), asynq.MaxRetry(0), asynq.Timeout(noTimeout)}
+	if wait > lead {
+		options = append(options, asynq.ProcessIn(wait-lead))
+	}
+	_, err := client.EnqueueContext(ctx, asynq.NewTask(string(job.Kind), []byte(job.ID.String())), options...)
+	if errors.Is(err, asynq.ErrTaskIDConflict) {
+		return false, nil
+	}
+	return err == nil, unavailable(err)
+}
+
+// Run implements Queue. Asynq cancels a handler without waiting for it, and does
+// so whenever Redis loses its lease, so handlers ignore its context and are awaited here.
+func (a *Asynq) Run(ctx context.Context, limit int, handle func(models.ID)) error {
+	var handlers sync.RWMutex
+	server := asynq.NewServerFromRedisClient(a.redis, asynq.Config{
+		Concurrency:              limit,
+		Queues:                   map[string]int{queueName: 1},
+		TaskCheckInterval:        takePoll,
+		DelayedTaskCheckInterval: forwardPoll,
+		LogLevel:                 asynq.FatalLevel,
+		ShutdownTimeout:          time.Second,
+	})
+	err := server.Start(asynq.HandlerFunc(func(_ context.Context, task *asynq.Task) error {
+		id, err := models.ParseID("job", string(task.Payload()))
+		if err == nil && handlers.TryRLock() {
+			defer handlers.RUnlock()
+			handle(id)
+		}
+		return err
+	}))
+	if err != nil {
+		return fmt.Errorf("starting Asynq: %w", err)
+	}
+	<-ctx.Done()
+	server.Stop()
+	handlers.Lock()
+	defer handlers.Unlock()
+	server.Shutdown()
+	return nil
+}
+
+// Ping implements Queue.
+func (a *Asynq) Ping(ctx context.Context) error { return unavailable(a.redis.Ping(ctx).Err()) }
+
+// Close implements Queue. It must come after Run has returned.
+func (a *Asynq) Close() error { return a.redis.Close() }
+
+func unavailable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.Errorf(fault.Unavailable, "Redis is not available: %w", err)
+}

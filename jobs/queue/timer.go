@@ -1,0 +1,95 @@
+package queue
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/baton/baton/models"
+)
+
+// Timer delivers jobs within one process. It takes only those due soon: the
+// repair loop brings the others in time, so jobs far ahead cost no memory.
+type Timer struct {
+	mu sync.Mutex
+	// pending has each job from Send until a worker takes it; nil once its time has come.
+	pending map[models.ID]*time.Timer
+	ready   []models.ID
+	wake    chan struct{}
+}
+
+// NewTimer returns the queue of the embedded mode.
+func NewTimer() *Timer {
+	return &Timer{pending: map[models.ID]*time.Timer{}, wake: make(chan struct{}, 1)}
+}
+
+// Send implements Queue.
+func (t *Timer) Send(_ context.Context, now models.Instant, job models.Job) (bool, error) {
+	wait := dueAt(job).Sub(now)
+	if wait > Early {
+		return false, nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	timer, known := t.pending[job.ID]
+	switch {
+	case !known:
+		t.pending[job.ID] = time.AfterFunc(wait, func() { t.fire(job.ID) })
+	case timer != nil && timer.Stop():
+		timer.Reset(wait) // the job may have been moved
+	}
+	return !known, nil
+}
+
+func (t *Timer) fire(id models.ID) {
+	t.mu.Lock()
+	t.pending[id], t.ready = nil, append(t.ready, id)
+	t.mu.Unlock()
+	select {
+	case t.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (t *Timer) take(ctx context.Context) (models.ID, bool) {
+	for ctx.Err() == nil {
+		t.mu.Lock()
+		if len(t.ready) > 0 {
+			id := t.ready[0]
+			t.ready = t.ready[1:]
+			delete(t.pending, id)
+			t.mu.Unlock()
+			return id, true
+		}
+		t.mu.Unlock()
+		select {
+		case <-t.wake:
+		case <-ctx.Done():
+		}
+	}
+	return models.ID{}, false
+}
+
+// Run implements Queue.
+func (t *Timer) Run(ctx context.Context, limit int, handle func(models.ID)) error {
+	var handlers sync.WaitGroup
+	defer handlers.Wait()
+	slots := make(chan struct{}, limit)
+	for {
+		slots <- struct{}{}
+		id, ok := t.take(ctx)
+		if !ok {
+			return nil
+		}
+		handlers.Go(func() {
+			defer func() { <-slots }()
+			handle(id)
+		})
+	}
+}
+
+// Ping implements Queue.
+func (*Timer) Ping(context.Context) error { return nil }
+
+// Close implements Queue.
+func (*Timer) Close() error { return nil }
