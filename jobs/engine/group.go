@@ -26,7 +26,6 @@ func newGroup(checkpoints []*checkpoint) (g group) {
 		if s == nil {
 			s = &share{owner: c.owner, tally: c.owner.tally.Clone()}
 			s.tally.Commits++
-			s.tally.Frontier = int(c.owner.frontier.Load())
 			shares[c.owner], g = s, append(g, s)
 		}
 		s.checkpoints = append(s.checkpoints, c)
@@ -44,6 +43,7 @@ func (g group) write(tx *models.Tx) (err error) {
 	var results []models.StepResult
 	var log []models.LogEntry
 	for _, s := range g {
+		s.tally.Frontier = int(s.owner.frontier.Load())
 		if s.Ownership, err = tx.SaveTally(s.owner.run.ID, s.owner.run.Claim, s.tally); err != nil {
 			return err
 		}

@@ -39,13 +39,11 @@ type translating struct{ gorm.Dialector }
 
 func (translating) Translate(err error) error { return translate(err) }
 
-func openGORM(dialector gorm.Dialector, prepare bool) (*gorm.DB, error) {
+func openGORM(dialector gorm.Dialector) (*gorm.DB, error) {
 	return gorm.Open(translating{dialector}, &gorm.Config{
 		Logger:                 logger.Discard,
 		SkipDefaultTransaction: true,
 		TranslateError:         true,
 		DisableAutomaticPing:   true,
-		PrepareStmt:            prepare,
-		PrepareStmtMaxSize:     256,
 	})
 }

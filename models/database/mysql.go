@@ -60,7 +60,7 @@ func OpenMySQL(ctx context.Context, dsn string) (_ *DB, err error) {
 	if err := migrations.MySQL(ctx, s.pool); err != nil {
 		return nil, err
 	}
-	if s.gorm, err = openGORM(gormmysql.New(gormmysql.Config{Conn: s.pool, DisableWithReturning: true}), false); err != nil {
+	if s.gorm, err = openGORM(gormmysql.New(gormmysql.Config{Conn: s.pool, DisableWithReturning: true})); err != nil {
 		return nil, fmt.Errorf("opening MySQL: %w", err)
 	}
 	return &DB{backend: s, reads: s.gorm}, nil

@@ -26,7 +26,7 @@ const sqliteReaders = 4
 type embedded struct {
 	lock   *flock.Flock
 	pool   *sql.DB
-	conn   *sql.Conn
+	conn   *preparedConn
 	writes *gorm.DB
 	turn   chan struct{}
 }
@@ -69,16 +69,18 @@ func (e *embedded) open(ctx context.Context, path string) (reads *gorm.DB, err e
 	if err := migrations.SQLite(ctx, e.pool); err != nil {
 		return nil, err
 	}
-	if e.conn, err = e.pool.Conn(ctx); err != nil {
+	conn, err := e.pool.Conn(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if _, err := e.conn.ExecContext(ctx, "PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY"); err != nil {
+	e.conn = newPreparedConn(conn)
+	if _, err := conn.ExecContext(ctx, "PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4000; PRAGMA temp_store = MEMORY"); err != nil {
 		return nil, err
 	}
-	if e.writes, err = openGORM(sqlite.New(sqlite.Config{Conn: e.conn}), true); err != nil {
+	if e.writes, err = openGORM(sqlite.New(sqlite.Config{Conn: e.conn})); err != nil {
 		return nil, err
 	}
-	return openGORM(sqlite.New(sqlite.Config{Conn: e.pool}), false)
+	return openGORM(sqlite.New(sqlite.Config{Conn: e.pool}))
 }
 
 // Write heeds ctx only while it waits for its turn: an interrupted statement
@@ -120,11 +122,6 @@ func (e *embedded) Close() error {
 	e.turn <- struct{}{}
 	defer func() { <-e.turn }()
 	var errs []error
-	if e.writes != nil {
-		if prepared, ok := e.writes.ConnPool.(*gorm.PreparedStmtDB); ok {
-			prepared.Close()
-		}
-	}
 	if e.conn != nil {
 		errs = append(errs, e.conn.Close())
 	}

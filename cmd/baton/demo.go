@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/baton/baton/cmd/internal/app"
+	"github.com/baton/baton/cmd/internal/backoffice"
+	"github.com/baton/baton/configs"
+	"github.com/baton/baton/configs/examples"
+	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/models/accounts"
+)
+
+const (
+	anyPort = "127.0.0.1:0"
+	// demoLatency makes the sample runs slow enough to watch.
+	demoLatency = 80 * time.Millisecond
+)
+
+type demoCommand struct {
+	Listen     string `env:"BATON_LISTEN" placeholder:"HOST:PORT" help:"Address to listen on; 127.0.0.1:8080, or a free port if that is taken."`
+	URL        string `env:"BATON_URL" name:"url" help:"Address at which you reach the pages, for the link."`
+	AdminToken string `env:"BATON_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token, 32 characters or more."`
+}
+
+func (d demoCommand) Run(ctx context.Context, c console) (err error) {
+	settings := configs.Settings{Listen: d.Listen, URL: d.URL, AdminToken: d.AdminToken}
+	if d.Listen == "" && !isFree(settings.Address()) {
+		settings.Listen = anyPort
+	}
+	if settings.DataDir, err = os.MkdirTemp("", "baton-demo-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(settings.DataDir)) }()
+
+	office, err := net.Listen("tcp", anyPort)
+	if err != nil {
+		return fmt.Errorf("starting the sample back office: %w", err)
+	}
+	// The back office outlasts the worker, whose steps in flight still call it.
+	open, closeOffice := context.WithCancel(context.WithoutCancel(ctx))
+	closed := make(chan error, 1)
+	go func() { closed <- serveHTTP(open, office, backoffice.New(backoffice.Options{Latency: demoLatency})) }()
+	defer func() {
+		closeOffice()
+		err = errors.Join(err, <-closed)
+	}()
+
+	return serve(ctx, app.Options{Settings: settings, Version: currentVersion(), Log: c.logger(slog.LevelWarn)}, true, func(a *app.App) error {
+		if err := startSamples(ctx, a, "http://"+office.Addr().String()); err != nil {
+			return err
+		}
+		token, err := a.Accounts.DemoToken(ctx)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(c.out, "The demo is running. Open this link:\n\n  %s/enter?token=%s\n\nCtrl+C ends it. Nothing is kept.\n", a.PublicURL(), url.QueryEscape(token))
+		return err
+	})
+}
+
+func isFree(address string) bool {
+	listener, err := net.Listen("tcp", address)
+	return err == nil && listener.Close() == nil
+}
+
+func startSamples(ctx context.Context, a *app.App, office string) error {
+	names, err := fs.Glob(examples.Files, "*.yaml")
+	if err != nil {
+		return err
+	}
+	actor := accounts.Actor{Name: "the demo", Role: accounts.Admin}
+	for _, name := range names {
+		source, err := examples.Files.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		process, err := publish(ctx, a, actor, bytes.ReplaceAll(source, []byte(examples.Office), []byte(office)))
+		if err == nil {
+			_, err = a.Control.ScheduleJob(ctx, actor, control.JobRequest{Process: process.Name})
+		}
+		if err != nil {
+			return fmt.Errorf("starting the sample %s: %w", name, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+// Package app puts Baton together from its settings, for the commands and for
+// the tests that run it in their own process.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/baton/baton/configs"
+	"github.com/baton/baton/handlers"
+	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/jobs/engine"
+	"github.com/baton/baton/jobs/queue"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/database"
+	"github.com/baton/baton/models/secrets"
+	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/connect"
+)
+
+// Options are what Baton is opened with.
+type Options struct {
+	configs.Settings
+	Version string
+	Log     *slog.Logger
+	// Now replaces the store's clock.
+	Now func() time.Time
+	// Tick and Drain replace the worker's defaults.
+	Tick, Drain time.Duration
+}
+
+// App is an open store and queue, with the commands on them.
+type App struct {
+	Options
+	DB       *database.DB
+	Queue    queue.Queue
+	Store    *models.Store
+	Catalog  *catalog.Catalog
+	Control  *control.Control
+	Accounts *accounts.Accounts
+	Env      *connect.Env
+}
+
+// Open connects to the store and the queue, and migrates the store.
+func Open(ctx context.Context, options Options) (*App, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	a := &App{Options: options, Env: connect.NewEnv()}
+	if err := a.open(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) open(ctx context.Context) (err error) {
+	var key secrets.Key
+	if a.SecretKey != "" {
+		if key, err = secrets.ParseKey(a.SecretKey); err != nil {
+			return fmt.Errorf("BATON_SECRET_KEY: %w", err)
+		}
+	}
+	if err := a.connect(ctx); err != nil {
+		return err
+	}
+	if a.SecretKey == "" {
+		if key, err = secrets.KeyIn(a.DataDir); err != nil {
+			return err
+		}
+	}
+	a.Store = models.NewStore(a.DB, models.Hooks{Now: a.Now, Scheduled: queue.Feed(a.Queue)})
+	a.Catalog, a.Control, a.Accounts = catalog.New(a.Store), control.New(a.Store), accounts.New(a.DB, a.Store.Now)
+	return key.Verify(ctx, a.Store)
+}
+
+func (a *App) connect(ctx context.Context) (err error) {
+	if !a.Shared() {
+		a.Queue = queue.NewTimer()
+		a.DB, err = database.OpenSQLite(ctx, a.DataDir)
+		return err
+	}
+	if a.DB, err = database.OpenMySQL(ctx, a.MySQLDSN); err != nil {
+		return err
+	}
+	asynq, err := queue.OpenAsynq(ctx, a.RedisURL)
+	if err == nil {
+		a.Queue = asynq
+	}
+	return err
+}
+
+// Work runs a worker until ctx ends and its steps in flight are recorded.
+func (a *App) Work(ctx context.Context) error {
+	return engine.New(engine.Options{
+		Store: a.Store, Catalog: a.Catalog, Queue: a.Queue, Env: a.Env, Log: a.Log,
+		URL: a.PublicURL(), Tick: a.Tick, Drain: a.Drain,
+	}).Run(ctx)
+}
+
+// Handler returns the pages and the API.
+func (a *App) Handler() (http.Handler, error) {
+	return handlers.New(handlers.Deps{
+		Store: a.Store, Control: a.Control, Catalog: a.Catalog, Accounts: a.Accounts,
+		AdminToken: a.AdminToken, URL: a.PublicURL(), Version: a.Version, Ready: a.Ready, Log: a.Log,
+	})
+}
+
+// Ready checks that the store and the queue answer.
+func (a *App) Ready(ctx context.Context) error {
+	if err := a.Store.Ping(ctx); err != nil {
+		return err
+	}
+	return a.Queue.Ping(ctx)
+}
+
+// Close lets go of everything. Work must have returned.
+func (a *App) Close() (err error) {
+	a.Env.Close()
+	if a.Queue != nil {
+		err = a.Queue.Close()
+	}
+	if a.DB != nil {
+		err = errors.Join(err, a.DB.Close())
+	}
+	return err
+}
