@@ -43,3 +43,10 @@ func (r Reader) RecordsWithKey(runs []Run, key string) (map[ID][]Record, error) 
 	}
 	return found, err
 }
+
+// NextCycleJob is the soonest job that would start a run of one of a process's cycles, or the zero Job.
+func (r Reader) NextCycleJob(process string) (next Job, err error) {
+	err = jobs(r.db).Where("process = ? AND status = ? AND kind = ? AND cycle_id IS NOT NULL", process, status.JobScheduled, status.RunProcess).
+		Order("run_at, id").Limit(1).Find(&next).Error
+	return next, err
+}

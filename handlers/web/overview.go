@@ -1,0 +1,56 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/views"
+)
+
+func showOverview(v *visit) error {
+	processes, err := v.read.AllProcesses()
+	if err != nil {
+		return err
+	}
+	page := views.Overview{Frame: v.frame, Total: len(processes)}
+	if page.Health, err = v.health(""); err != nil {
+		return err
+	}
+	page.Attention = v.attention(page.Health, processes)
+
+	search, after := strings.ToLower(v.field("q")), v.field("after")
+	listed := slices.DeleteFunc(processes, func(p models.Process) bool {
+		return p.Name <= after || !strings.Contains(strings.ToLower(p.Name+"\n"+p.Title), search)
+	})
+	if len(listed) > models.DefaultLimit {
+		listed = listed[:models.DefaultLimit]
+		page.Next = listed[len(listed)-1].Name
+	}
+	standings, err := v.read.Standings(listed, views.StripRuns)
+	if err != nil {
+		return err
+	}
+	for _, standing := range standings {
+		page.Rows = append(page.Rows, views.Row{Standing: standing})
+	}
+	return v.show(page)
+}
+
+// health reads what Needs attention is made from, for one process or, with no name, for all.
+func (v *visit) health(process string) (health views.Health, err error) {
+	workers, err := v.read.LiveWorkers(v.frame.Now)
+	if err != nil {
+		return health, err
+	}
+	health.Workers = len(workers)
+	if health.Cycles, err = v.read.ShownCycles(process); err != nil {
+		return health, err
+	}
+	health.LastOutcomes, err = v.read.LastOutcomes(process)
+	return health, err
+}
+
+func (v *visit) attention(health views.Health, processes []models.Process) views.Attention {
+	return views.Attention{Concerns: health.Concerns(), Titles: views.TitlesOf(processes), All: v.field("attention") == "all"}
+}

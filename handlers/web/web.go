@@ -1,0 +1,85 @@
+// Package web serves the pages. Each file is one page or action: it reads the
+// request, calls a query or a command, and shows the result. It holds no rule
+// of its own. A GET of an action says what its POST will do.
+package web
+
+import (
+	"log/slog"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/baton/baton/handlers/auth"
+	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/views"
+)
+
+// Deps are what the pages read and command.
+type Deps struct {
+	Store    *models.Store
+	Control  *control.Control
+	Catalog  *catalog.Catalog
+	Accounts *accounts.Accounts
+	Guard    *auth.Guard
+	Log      *slog.Logger
+}
+
+type site struct {
+	Deps
+	views *views.Views
+}
+
+// Register adds the pages to a server, and a page for addresses that have none.
+func Register(engine *gin.Engine, deps Deps) error {
+	parsed, err := views.New()
+	if err != nil {
+		return err
+	}
+	s := &site{deps, parsed}
+	engine.GET("/static/:stamp/:name", s.static)
+	engine.NoRoute(s.Guard.Pages(), s.as(accounts.Viewer, notFound))
+
+	engine.GET("/sign-in", s.open(showSignIn))
+	engine.POST("/sign-in", s.open(signIn))
+	engine.POST("/sign-out", s.open(signOut))
+	engine.GET("/setup", s.open(showSetup))
+	engine.POST("/setup", s.open(completeSetup))
+	engine.GET("/enter", s.open(enter))
+
+	pages := engine.Group("/", s.Guard.Pages())
+	page := func(role accounts.Role, route string, show handler) { pages.GET(route, s.as(role, show)) }
+	form := func(role accounts.Role, route string, show, submit handler) {
+		page(role, route, show)
+		pages.POST(route, s.as(role, submit))
+	}
+	page(accounts.Viewer, "/", showOverview)
+	page(accounts.Viewer, "/jobs", showJobs)
+	page(accounts.Viewer, "/history", showHistory)
+	page(accounts.Viewer, "/processes/:name", inProcess(showProcess))
+	page(accounts.Viewer, "/processes/:name/jobs", inProcess(showJobs))
+	page(accounts.Viewer, "/processes/:name/history", inProcess(showHistory))
+	page(accounts.Viewer, "/runs/:id", showRun)
+	page(accounts.Viewer, "/runs/:id/records/:index", showRecord)
+	page(accounts.Viewer, "/runs/:id/records.csv", downloadRecords)
+	page(accounts.Viewer, "/profile", showProfile)
+	form(accounts.Viewer, "/profile/timezone", showProfile, setTimezone)
+	form(accounts.Viewer, "/profile/password", showProfile, changePassword)
+
+	form(accounts.Operator, "/jobs/new", showSchedule, scheduleJob)
+	form(accounts.Operator, "/jobs/:id/cancel", confirmCancel, onID("job", s.Control.CancelJob, views.JobCancelled))
+	form(accounts.Operator, "/cycles/:id/dismiss", confirmDismiss, onID("cycle", s.Control.DismissCycle, views.CycleDismissed))
+	form(accounts.Operator, "/runs/:id/requeue", confirmRun(views.ConfirmRequeue), onID("run", s.Control.Requeue, views.Requeued))
+	form(accounts.Operator, "/runs/:id/pause", confirmRun(views.ConfirmPauseRun), onID("run", s.Control.PauseRun, views.RunPaused))
+	form(accounts.Operator, "/runs/:id/unpause", confirmRun(views.ConfirmUnpauseRun), onID("run", s.Control.UnpauseRun, views.RunUnpaused))
+	form(accounts.Operator, "/runs/:id/stop", confirmRun(views.ConfirmStopRun), onID("run", s.Control.StopRun, views.RunStopped))
+	form(accounts.Operator, "/processes/:name/pause", confirmProcess(views.ConfirmPause), onProcess(s.Control.PauseProcess, views.ProcessPaused))
+	form(accounts.Operator, "/processes/:name/unpause", confirmProcess(views.ConfirmUnpause), onProcess(s.Control.UnpauseProcess, views.ProcessUnpaused))
+	form(accounts.Operator, "/processes/:name/stop", confirmStop, onProcess(s.Control.StopProcess, views.ProcessStopped))
+
+	form(accounts.Editor, "/new-process", showEditor, saveProcess)
+	form(accounts.Editor, "/processes/:name/edit", inProcess(showEditor), inProcess(saveProcess))
+	pages.POST("/check-process", s.as(accounts.Editor, checkProcess))
+	return nil
+}

@@ -1,0 +1,109 @@
+package views
+
+import (
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/processes/definition"
+)
+
+// Trouble is the page for a request that cannot be answered.
+type Trouble struct {
+	Frame
+	Headline, Message string
+}
+
+func (Trouble) template() string { return "trouble" }
+
+// SignIn is the sign-in form.
+type SignIn struct {
+	Frame
+	Email, Error string
+}
+
+func (SignIn) template() string { return "sign-in" }
+
+// Setup is the form that makes the first admin.
+type Setup struct {
+	Frame
+	Token, Email, Error string
+}
+
+func (Setup) template() string { return "setup" }
+
+// Profile holds the user's own settings.
+type Profile struct {
+	Frame
+	User                         accounts.User
+	TimezoneError, PasswordError string
+}
+
+func (Profile) template() string { return "profile" }
+
+// Schedule is the Schedule a job form.
+type Schedule struct {
+	Frame
+	// Processes are the published ones.
+	Processes []models.Process
+	// Chosen is nil until a process is chosen.
+	Chosen *models.Standing
+	// CycleJob is the next job of the chosen process's cycle; zero while its run is under way.
+	CycleJob models.Job
+
+	RunAt, Payload, Cycle, Error string
+}
+
+func (Schedule) template() string { return "schedule" }
+
+// Gap is the chosen process's period in words.
+func (s Schedule) Gap() string { return gap(s.Chosen.Period) }
+
+// Editor edits a process's draft, or a new process when Frame.Process is nil.
+type Editor struct {
+	Frame
+	Source string
+	// Draft is the stored one that Source follows.
+	Draft    models.Draft
+	Problems definition.Problems
+	Error    string
+	// Overtaken says that someone else saved Draft while Source was being typed.
+	Overtaken bool
+	// Unsaved says that Source was sent and refused.
+	Unsaved bool
+}
+
+func (Editor) template() string { return "editor" }
+
+// NextVersion is the number that publishing a change gives.
+func (e Editor) NextVersion() int {
+	if e.Process == nil {
+		return 1
+	}
+	return e.Process.Version + 1
+}
+
+// Starter is the text that a new process begins as. It runs as it stands and reaches nothing outside.
+const Starter = `name: my-first-process # a-z, 0-9 and -
+title: My first process
+
+schedule:
+  period_minutes: 60 # counted from the end of each run; 0 runs once
+  continue_on_failure: false # after a failed run, wait for a person
+
+source:
+  rows:
+    - {id: 4711, customer: Customer 12, amount: 250}
+    - {id: 4712, customer: Customer 31, amount: 80}
+
+key: record.id # names each record in History and search
+
+steps:
+  - id: charge
+    title: Add the late fee
+    set:
+      total: "{{ record.amount * 1.2 }}"
+
+  - id: note
+    title: Note large totals
+    if: steps.charge.total > 100
+    log: "{{ record.customer }} owes {{ steps.charge.total }}"
+`

@@ -1,0 +1,49 @@
+package views
+
+import (
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
+)
+
+// Jobs lists the jobs that are due or running.
+type Jobs struct {
+	Frame
+	Titles Titles
+	Jobs   []models.Job
+	// Runs are those that the jobs started or continue.
+	Runs map[models.ID]models.Run
+	Next string
+}
+
+func (Jobs) template() string { return "jobs" }
+
+// History lists runs.
+type History struct {
+	Frame
+	Titles Titles
+	Filter models.RunFilter
+	Runs   []models.Run
+	// Found holds each run's records with the key that was searched for.
+	Found map[models.ID][]models.Record
+	Next  string
+}
+
+func (History) template() string { return "history" }
+
+// Statuses are the outcomes to filter by.
+func (History) Statuses() []status.Run { return status.Runs() }
+
+// Origins are the origins to filter by.
+func (History) Origins() []status.Origin { return status.Origins() }
+
+// Filtered reports whether the reader has narrowed the list.
+func (h History) Filtered() bool {
+	f := h.Filter
+	return f.Key != "" || f.Origin != "" || len(f.Statuses) > 0 || f.HideIdle || f.Process != "" && h.Process == nil
+}
+
+// Matches is the first few of a run's records with the key.
+func (h History) Matches(run models.Run) []models.Record {
+	found := h.Found[run.ID]
+	return found[:min(len(found), 5)]
+}

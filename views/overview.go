@@ -1,0 +1,111 @@
+package views
+
+import (
+	"slices"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/processes/definition"
+)
+
+// StripRuns is how many runs a process's strip shows.
+const StripRuns = 20
+
+const foldedConcerns = 5
+
+// Attention is the Needs attention panel, on Overview and on a process.
+type Attention struct {
+	Concerns []Concern
+	Titles   Titles
+	// All shows every concern, not only the first few.
+	All bool
+}
+
+// Shown is the concerns to draw.
+func (a Attention) Shown() []Concern {
+	if a.All {
+		return a.Concerns
+	}
+	return a.Concerns[:min(len(a.Concerns), foldedConcerns)]
+}
+
+// Overview answers "is everything running?".
+type Overview struct {
+	Frame
+	Attention
+	Health Health
+	// Total counts all processes; Rows is one page of those that match the search.
+	Total int
+	Rows  []Row
+	Next  string
+}
+
+func (Overview) template() string { return "overview" }
+
+// LiveCycles counts the cycles that are active or paused.
+func (o Overview) LiveCycles() int { return models.Standing{Cycles: o.Health.Cycles}.LiveCycles() }
+
+// Row is how one process is doing.
+type Row struct{ models.Standing }
+
+// Last is the newest finished run, or nil.
+func (r Row) Last() *models.Run {
+	return r.find(func(run models.Run) bool { return run.Status.Finished() })
+}
+
+// UnderWay is the newest unfinished run, or nil.
+func (r Row) UnderWay() *models.Run {
+	return r.find(func(run models.Run) bool { return !run.Status.Finished() })
+}
+
+func (r Row) find(match func(models.Run) bool) *models.Run {
+	if i := slices.IndexFunc(r.Recent, match); i >= 0 {
+		return &r.Recent[i]
+	}
+	return nil
+}
+
+// Strip is the recent runs, oldest first, after a nil for each that is missing.
+func (r Row) Strip() []*models.Run {
+	strip := make([]*models.Run, StripRuns)
+	for i := range min(len(r.Recent), StripRuns) {
+		strip[StripRuns-1-i] = &r.Recent[i]
+	}
+	return strip
+}
+
+// NoNextRun says why the process has no next run.
+func (r Row) NoNextRun() string {
+	switch {
+	case r.Version == 0:
+		return "Not published"
+	case r.Held > 0:
+		return "Held while paused"
+	case r.LiveCycles() > 0:
+		return "After this run"
+	case len(r.Cycles) > 0:
+		return "Cycle stopped"
+	default:
+		return "Not scheduled"
+	}
+}
+
+// ProcessOverview is a process's own Overview tab.
+type ProcessOverview struct {
+	Frame
+	Attention
+	// Published is nil for a draft.
+	Published *definition.Process
+}
+
+func (ProcessOverview) template() string { return "process" }
+
+// Row is how the process is doing.
+func (p ProcessOverview) Row() Row { return Row{*p.Process} }
+
+// Runs are the few newest runs.
+func (p ProcessOverview) Runs() []models.Run {
+	return p.Process.Recent[:min(len(p.Process.Recent), 8)]
+}
+
+// Matches is empty: only History searches by key.
+func (ProcessOverview) Matches(models.Run) []models.Record { return nil }

@@ -1,0 +1,61 @@
+// A link marked data-dialog leads to a page that holds one sheet. This shows the sheet over the present page instead.
+import { request } from "./request.js";
+
+const dialog = document.createElement("dialog");
+
+function show(sheet) {
+  dialog.replaceChildren(sheet);
+  if (!dialog.open) dialog.showModal();
+  (dialog.querySelector("[autofocus]") ?? dialog.querySelector("[data-close]"))?.focus();
+}
+
+async function follow(link) {
+  const answer = await request("dialog", link.href).catch(() => null);
+  const sheet = answer?.page.querySelector(".sheet");
+  if (sheet) show(sheet);
+  else location.assign(link.href);
+}
+
+async function submit(form) {
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  const answer = await request("dialog", form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) }).catch(() => null);
+  if (answer?.response.status === 204) {
+    const next = new URL(answer.response.headers.get("Location"), location.href);
+    // A reload keeps the reader's place on the page.
+    if (next.pathname + next.search === location.pathname + location.search) location.reload();
+    else location.assign(next);
+    return;
+  }
+  form.ariaBusy = null;
+  const sheet = answer?.page.querySelector(".sheet");
+  if (sheet) show(sheet);
+  else sayUnanswered(form);
+}
+
+function sayUnanswered(form) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" });
+  notice.textContent = "Baton did not answer, so this may or may not have been done. Check Jobs before trying again.";
+  form.querySelector("[role=alert]")?.remove();
+  form.querySelector(".body").prepend(notice);
+}
+
+export function openDialogs() {
+  dialog.setAttribute("aria-labelledby", "sheet-title");
+  document.body.append(dialog);
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-dialog], dialog a[data-close]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    if (link.hasAttribute("data-close")) dialog.close();
+    else follow(link);
+  });
+  // A click beside a sheet closes it, unless something typed would be lost.
+  dialog.addEventListener("pointerdown", (event) => {
+    if (event.target === dialog && !dialog.querySelector(".field")) dialog.close();
+  });
+  dialog.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit(event.target);
+  });
+}

@@ -1,0 +1,98 @@
+// Package views draws the pages. Each page is a type here, which holds its data
+// and its wording, and a file in templates/pages. The components that pages
+// share are in templates/parts, and their look is in static/baton.css.
+package views
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+//go:embed templates static
+var files embed.FS
+
+// Page is the data of one page.
+type Page interface {
+	// template is the name of the page's file, without its extension.
+	template() string
+}
+
+// Views holds the parsed pages and the static files.
+type Views struct {
+	pages map[string]*template.Template
+	// Static holds the stylesheet, the scripts and the favicon.
+	Static fs.FS
+	// Stamp changes with any static file. Pages link to /static/STAMP/NAME, so browsers can keep those for good.
+	Stamp string
+}
+
+// New parses the pages.
+func New() (*Views, error) {
+	static, err := fs.Sub(files, "static")
+	if err != nil {
+		return nil, err
+	}
+	v := &Views{pages: map[string]*template.Template{}, Static: static}
+	if v.Stamp, err = stamp(static); err != nil {
+		return nil, fmt.Errorf("reading the static files: %w", err)
+	}
+	names, err := fs.Glob(files, "templates/pages/*.html")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		page, err := template.New(name).Funcs(v.funcs()).ParseFS(files, "templates/parts/*.html", name)
+		if err != nil {
+			return nil, fmt.Errorf("parsing a page: %w", err)
+		}
+		v.pages[strings.TrimSuffix(path.Base(name), ".html")] = page
+	}
+	return v, nil
+}
+
+// Render draws a whole page, so that an error never leaves half of one.
+func (v *Views) Render(page Page) ([]byte, error) {
+	var html bytes.Buffer
+	if err := v.pages[page.template()].ExecuteTemplate(&html, "layout", page); err != nil {
+		return nil, fmt.Errorf("drawing the %s page: %w", page.template(), err)
+	}
+	return html.Bytes(), nil
+}
+
+func (v *Views) funcs() template.FuncMap {
+	return template.FuncMap{
+		"static":   func(name string) string { return "/static/" + v.Stamp + "/" + name },
+		"look":     lookOf,
+		"number":   number,
+		"count":    count,
+		"duration": duration,
+		"period":   period,
+		"sentence": sentence,
+		"brief":    brief,
+		"value":    valueOf,
+		"bar":      barOf,
+		"title":    titleOf,
+		"runName":  runName,
+		"keyName":  keyName,
+	}
+}
+
+func stamp(static fs.FS) (string, error) {
+	sum := sha256.New()
+	err := fs.WalkDir(static, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(static, name)
+		sum.Write(content)
+		return err
+	})
+	return hex.EncodeToString(sum.Sum(nil)[:6]), err
+}
