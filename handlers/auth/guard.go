@@ -40,7 +40,7 @@ func (g *Guard) Bearer(r *http.Request) (context.Context, error) {
 	if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(digest[:], g.adminDigest) != 1 {
 		return nil, refusal(errNoToken)
 	}
-	return withCaller(r.Context(), caller{actor: accounts.Actor{Name: "admin token", Role: accounts.Admin}}), nil
+	return WithActor(r.Context(), accounts.Actor{Name: "admin token", Role: accounts.Admin}), nil
 }
 
 type caller struct {
@@ -52,6 +52,11 @@ type callerKey struct{}
 
 func withCaller(ctx context.Context, c caller) context.Context {
 	return context.WithValue(ctx, callerKey{}, c)
+}
+
+// WithActor returns a context in which ActorOf finds the actor.
+func WithActor(ctx context.Context, actor accounts.Actor) context.Context {
+	return withCaller(ctx, caller{actor: actor})
 }
 
 func callerOf(ctx context.Context) caller {

@@ -1,0 +1,95 @@
+// Package api holds the JSON endpoints under /api/v1, one file for each resource.
+// They read through models and change things only through commands, so they
+// hold no rule of their own. The OpenAPI document comes from the types here.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/processes/catalog"
+)
+
+const (
+	prefix   = "/api/v1"
+	specPath = "/openapi.json"
+)
+
+// Deps is what the endpoints need.
+type Deps struct {
+	Store   *models.Store
+	Control *control.Control
+	Catalog *catalog.Catalog
+	// Authenticate returns a request's context with its actor, or refuses the request.
+	Authenticate func(*http.Request) (context.Context, error)
+	Version      string
+}
+
+type server struct {
+	Deps
+	api huma.API
+}
+
+// Register gives a router over to the API. No path on it, known or not, answers without a token.
+func Register(router *gin.Engine, deps Deps) error {
+	router.RedirectTrailingSlash, router.HandleMethodNotAllowed = false, true
+	router.Use(func(c *gin.Context) {
+		ctx, err := deps.Authenticate(c.Request)
+		if err != nil {
+			Refuse(c, err)
+			return
+		}
+		c.Request = c.Request.WithContext(ctx)
+	})
+	router.NoRoute(func(c *gin.Context) {
+		Refuse(c, fault.Errorf(fault.NotFound, "there is no endpoint %s; %s lists them", c.Request.URL.Path, prefix+specPath))
+	})
+	router.NoMethod(func(c *gin.Context) {
+		newProblem(http.StatusMethodNotAllowed, fmt.Sprintf("%s takes %s", c.Request.URL.Path, c.Writer.Header().Get("Allow"))).write(c)
+	})
+
+	group := router.Group(prefix)
+	s := &server{deps, humagin.NewWithGroup(router, group, config(deps.Version))}
+	s.processRoutes()
+	s.fileRoutes()
+	s.cycleRoutes()
+	s.jobRoutes()
+	s.runRoutes()
+	s.recordRoutes()
+	s.logRoutes()
+	s.workerRoutes()
+
+	spec, err := json.Marshal(s.api.OpenAPI())
+	if err != nil {
+		return fmt.Errorf("writing the OpenAPI document: %w", err)
+	}
+	group.GET(specPath, func(c *gin.Context) { c.Data(http.StatusOK, "application/json", spec) })
+	return nil
+}
+
+// config starts from nothing, because huma's defaults add a page from a CDN and a $schema to each body.
+func config(version string) huma.Config {
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: decode}
+	return huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			Info:     &huma.Info{Title: "Baton", Version: version},
+			Servers:  []*huma.Server{{URL: prefix}},
+			Security: []map[string][]string{{"token": {}}},
+			Components: &huma.Components{
+				SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}},
+			},
+		},
+		Formats:                      map[string]huma.Format{"application/json": format, "json": format},
+		Transformers:                 []huma.Transformer{wordProblem},
+		RejectUnknownQueryParameters: true,
+	}
+}

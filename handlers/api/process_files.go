@@ -1,0 +1,64 @@
+package api
+
+import (
+	"context"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/baton/baton/handlers/auth"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/definition"
+)
+
+const yamlType = "application/yaml"
+
+// file is a process file, byte for byte as it was saved.
+type file struct {
+	ContentType string `header:"Content-Type" hidden:"true"`
+	Body        []byte
+}
+
+type fileInput struct {
+	Name    string `path:"name"`
+	RawBody []byte `contentType:"application/yaml"`
+}
+
+type versionInput struct {
+	Name   string `path:"name"`
+	Number int    `path:"number"`
+}
+
+func (s *server) fileRoutes() {
+	text := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+	save := handle(s, route{
+		at: "PUT /processes/{name}", role: accounts.Editor, id: "saveDraft", summary: "Save a process file as the draft", maxBody: definition.MaxSize,
+	}, s.saveDraft)
+	// These are added once huma has read the route, or it would parse the file as JSON itself.
+	save.RequestBody.Content = map[string]*huma.MediaType{
+		yamlType: text, "text/yaml": text, "application/json": {Schema: &huma.Schema{Type: huma.TypeObject}},
+	}
+	for _, read := range []*huma.Operation{
+		register(s, route{at: "GET /processes/{name}/draft", role: accounts.Viewer, id: "getDraft", summary: "Get the draft's text"}, s.draft),
+		register(s, route{at: "GET /processes/{name}/versions/{number}", role: accounts.Viewer, id: "getVersion", summary: "Get a published version's text"}, s.version),
+	} {
+		read.Responses["200"].Content = map[string]*huma.MediaType{yamlType: text}
+	}
+}
+
+func (s *server) saveDraft(ctx context.Context, in *fileInput) (Process, error) {
+	if _, err := s.Catalog.SaveDraft(ctx, auth.ActorOf(ctx), catalog.Edit{Process: in.Name, Source: in.RawBody}); err != nil {
+		return Process{}, err
+	}
+	return s.process(ctx, in.Name)
+}
+
+func (s *server) draft(ctx context.Context, in *byName) (*file, error) {
+	draft, err := s.Store.Read(ctx).Draft(in.Name)
+	return &file{yamlType, draft.Source}, err
+}
+
+func (s *server) version(ctx context.Context, in *versionInput) (*file, error) {
+	version, err := s.Store.Read(ctx).Version(in.Name, in.Number)
+	return &file{yamlType, version.Source}, err
+}

@@ -1,0 +1,93 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/status"
+)
+
+// Record is one fetched item within a run.
+type Record struct {
+	Index  int             `json:"index" doc:"Its place in the source, from 0"`
+	Key    string          `json:"key"`
+	Status status.Record   `json:"status"`
+	Input  json.RawMessage `json:"input"`
+	Error  string          `json:"error" doc:"Why it failed"`
+	Reason string          `json:"reason" doc:"Why it is delayed or was skipped"`
+	WakeAt *string         `json:"wake_at" format:"date-time" doc:"When a delayed record is due"`
+	Steps  []Step          `json:"steps" nullable:"false"`
+}
+
+// Step is what one step did for one record.
+type Step struct {
+	ID         string          `json:"id"`
+	Status     status.Step     `json:"status"`
+	Attempts   int             `json:"attempts"`
+	DurationMS float64         `json:"duration_ms"`
+	Output     json.RawMessage `json:"output"`
+	Error      string          `json:"error"`
+}
+
+// RecordOf is one of a run's records as the API shows it.
+func RecordOf(run models.Run, r models.RecordHistory) Record {
+	record := Record{Index: r.Index, Key: r.Key, Status: r.Status, Input: stored(r.Input), WakeAt: timeOf(r.WakeAt)}
+	switch r.Status {
+	case status.RecordFailed:
+		record.Error = r.Note
+	case status.RecordDelayed, status.RecordSkipped:
+		record.Reason = r.Note
+	}
+	record.Steps = each(r.Steps, func(s models.StepResult) Step {
+		return Step{
+			ID: run.Steps[s.Position].ID, Status: s.Status, Attempts: s.Attempts,
+			DurationMS: milliseconds(s.Duration()), Output: stored(s.Output), Error: s.Error,
+		}
+	})
+	return record
+}
+
+type recordStatus status.Record
+
+func (recordStatus) Schema(huma.Registry) *huma.Schema { return oneOf(status.Records()) }
+
+type recordQuery struct {
+	Run    string       `path:"id"`
+	Status recordStatus `query:"status"`
+	Key    string       `query:"key"`
+	Paging
+}
+
+type recordInput struct {
+	Run   string `path:"id"`
+	Index int    `path:"index"`
+}
+
+func (s *server) recordRoutes() {
+	handle(s, route{at: "GET /runs/{id}/records", role: accounts.Viewer, id: "listRecords", summary: "List a run's records in source order"}, s.listRecords)
+	handle(s, route{at: "GET /runs/{id}/records/{index}", role: accounts.Viewer, id: "getRecord", summary: "Get a record"}, s.getRecord)
+}
+
+func (s *server) listRecords(ctx context.Context, in *recordQuery) (list List[Record], err error) {
+	read := s.Store.Read(ctx)
+	run, err := findRun(read, in.Run)
+	if err != nil {
+		return list, err
+	}
+	page, err := read.Records(run, models.RecordFilter{Status: status.Record(in.Status), Key: in.Key}, in.paging())
+	return listOf(page, func(r models.RecordHistory) Record { return RecordOf(run, r) }), err
+}
+
+func (s *server) getRecord(ctx context.Context, in *recordInput) (Record, error) {
+	read := s.Store.Read(ctx)
+	run, err := findRun(read, in.Run)
+	if err != nil {
+		return Record{}, err
+	}
+	record, err := read.Record(run, in.Index)
+	return RecordOf(run, record), err
+}

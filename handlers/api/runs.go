@@ -1,0 +1,126 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/status"
+)
+
+// Run is one execution of one version of a process.
+type Run struct {
+	ID          string        `json:"id"`
+	Process     string        `json:"process"`
+	Version     int           `json:"version"`
+	Origin      status.Origin `json:"origin"`
+	Status      status.Run    `json:"status"`
+	StartedBy   string        `json:"started_by"`
+	StartedAt   *string       `json:"started_at" format:"date-time"`
+	FinishedAt  *string       `json:"finished_at" format:"date-time"`
+	WakeAt      *string       `json:"wake_at" format:"date-time" doc:"When a waiting run goes on"`
+	Error       string        `json:"error"`
+	Counts      Counts        `json:"counts"`
+	Steps       []StepTally   `json:"steps,omitempty" nullable:"false" doc:"Left out of a process's last_run"`
+	JobID       string        `json:"job_id" doc:"The job that started it"`
+	CycleID     string        `json:"cycle_id"`
+	NextJobID   string        `json:"next_job_id" doc:"The job that it scheduled when it finished"`
+	SourceRunID string        `json:"source_run_id" doc:"The run that it tries again"`
+}
+
+// Counts says how a run's records stand.
+type Counts struct {
+	Total     int `json:"total"`
+	Completed int `json:"completed"`
+	Failed    int `json:"failed"`
+	Skipped   int `json:"skipped"`
+	Pending   int `json:"pending"`
+}
+
+// StepTally counts one step's results over a run's records.
+type StepTally struct {
+	ID         string  `json:"id"`
+	Title      string  `json:"title"`
+	Kind       string  `json:"kind"`
+	Completed  int     `json:"completed"`
+	Warnings   int     `json:"warnings"`
+	Errors     int     `json:"errors"`
+	Skipped    int     `json:"skipped"`
+	Continued  int     `json:"continued"`
+	DurationMS float64 `json:"duration_ms" doc:"Summed over the records"`
+}
+
+// RunOf is a run as the API shows it.
+func RunOf(r models.Run) Run {
+	return Run{
+		ID: r.ID.String(), Process: r.Process, Version: r.Version, Origin: r.Origin, Status: r.Status, StartedBy: r.StartedBy,
+		StartedAt: timeOf(r.StartedAt), FinishedAt: timeOf(r.FinishedAt), WakeAt: timeOf(r.WakeAt), Error: r.Error,
+		Counts: Counts{Total: r.Total, Completed: r.Completed, Failed: r.Failed, Skipped: r.Skipped, Pending: r.Pending()},
+		Steps:  each(r.Steps, stepTallyOf),
+		JobID:  r.JobID.String(), CycleID: r.CycleID.String(), NextJobID: r.NextJobID.String(), SourceRunID: r.SourceRunID.String(),
+	}
+}
+
+func stepTallyOf(t models.StepTally) StepTally {
+	return StepTally{
+		ID: t.ID, Title: t.Title, Kind: t.Kind, Completed: t.Completed, Warnings: t.Warning, Errors: t.Error,
+		Skipped: t.Skipped, Continued: t.Continued, DurationMS: milliseconds(t.Time),
+	}
+}
+
+type (
+	runStatus status.Run
+	runOrigin status.Origin
+)
+
+func (runStatus) Schema(huma.Registry) *huma.Schema { return oneOf(status.Runs()) }
+func (runOrigin) Schema(huma.Registry) *huma.Schema { return oneOf(status.Origins()) }
+
+type runQuery struct {
+	Process  string    `query:"process"`
+	Status   runStatus `query:"status"`
+	Origin   runOrigin `query:"origin"`
+	Key      string    `query:"key" doc:"Keeps the runs that have a record with exactly this key"`
+	HideIdle bool      `query:"hide_idle" doc:"Leaves out succeeded runs that completed no record"`
+	Paging
+}
+
+func (s *server) runRoutes() {
+	handle(s, route{at: "GET /runs", role: accounts.Viewer, id: "listRuns", summary: "List runs, newest first"}, s.listRuns)
+	handle(s, route{at: "GET /runs/{id}", role: accounts.Viewer, id: "getRun", summary: "Get a run"}, s.getRun)
+	handle(s, route{at: "POST /runs/{id}/requeue", role: accounts.Operator, id: "requeueRun", summary: "Run a finished run again, fetching afresh", status: http.StatusCreated},
+		command("run", s.Control.Requeue, JobOf))
+	handle(s, route{at: "POST /runs/{id}/pause", role: accounts.Operator, id: "pauseRun", summary: "Pause a run once its steps in flight finish"},
+		command("run", s.Control.PauseRun, RunOf))
+	handle(s, route{at: "POST /runs/{id}/unpause", role: accounts.Operator, id: "unpauseRun", summary: "Let a paused run go on"},
+		command("run", s.Control.UnpauseRun, RunOf))
+	handle(s, route{at: "POST /runs/{id}/stop", role: accounts.Operator, id: "stopRun", summary: "Stop a run and its cycle"},
+		command("run", s.Control.StopRun, RunOf))
+}
+
+func findRun(read models.Reader, text string) (models.Run, error) {
+	id, err := models.ParseID("run", text)
+	if err != nil {
+		return models.Run{}, err
+	}
+	return read.Run(id)
+}
+
+func (s *server) getRun(ctx context.Context, in *byID) (Run, error) {
+	run, err := findRun(s.Store.Read(ctx), in.ID)
+	return RunOf(run), err
+}
+
+func (s *server) listRuns(ctx context.Context, in *runQuery) (list List[Run], err error) {
+	read := s.Store.Read(ctx)
+	if err := checkProcess(read, in.Process); err != nil {
+		return list, err
+	}
+	page, err := read.Runs(models.RunFilter{
+		Process: in.Process, Statuses: only(status.Run(in.Status)), Origin: status.Origin(in.Origin), Key: in.Key, HideIdle: in.HideIdle,
+	}, in.paging())
+	return listOf(page, RunOf), err
+}
