@@ -1,0 +1,76 @@
+// Package handlers is Baton's HTTP side: it puts the pages, the API and the
+// health checks behind the protections that they share.
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/baton/baton/handlers/api"
+	"github.com/baton/baton/handlers/auth"
+	"github.com/baton/baton/handlers/web"
+	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/processes/catalog"
+)
+
+// Deps is what a server needs.
+type Deps struct {
+	Store    *models.Store
+	Control  *control.Control
+	Catalog  *catalog.Catalog
+	Accounts *accounts.Accounts
+	// AdminToken opens the API as an admin; when it is empty, no token does.
+	AdminToken string
+	// URL is where users reach the server.
+	URL     string
+	Version string
+	// Ready says whether the server can do its work.
+	Ready func(context.Context) error
+	Log   *slog.Logger
+}
+
+// New returns the handler of a server.
+func New(deps Deps) (http.Handler, error) {
+	gin.SetMode(gin.ReleaseMode)
+	guard := auth.New(deps.Accounts, deps.AdminToken, deps.URL)
+
+	// Each side has a router of its own, so each refuses in its own format.
+	endpoints, err := newRouter(deps, api.Refuse)
+	if err != nil {
+		return nil, err
+	}
+	err = api.Register(endpoints, api.Deps{
+		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Authenticate: guard.Bearer, Version: deps.Version,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("preparing the API: %w", err)
+	}
+
+	pages, err := newRouter(deps, auth.Refuse)
+	if err != nil {
+		return nil, err
+	}
+	pages.Match([]string{http.MethodGet, http.MethodHead}, livePath, gin.WrapH(Health(deps.Ready)))
+	pages.Match([]string{http.MethodGet, http.MethodHead}, readyPath, gin.WrapH(Health(deps.Ready)))
+	err = web.Register(pages, web.Deps{
+		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Accounts: deps.Accounts, Guard: guard, Log: deps.Log,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("preparing the pages: %w", err)
+	}
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/api/") {
+			endpoints.ServeHTTP(w, r)
+		} else {
+			pages.ServeHTTP(w, r)
+		}
+	}), nil
+}
