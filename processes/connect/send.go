@@ -49,7 +49,8 @@ func Name(request *http.Request) string {
 // Send makes one attempt and follows redirects. Its error is an *Error.
 func (e *Env) Send(request *http.Request) (*http.Response, error) {
 	client := e.pooled
-	if request.Header[keyHeader] != nil && (onlyReads(request.Method) || request.Method == http.MethodOptions) {
+	keyed := request.Header[keyHeader] != nil //nolint:staticcheck // See keyHeader.
+	if keyed && (onlyReads(request.Method) || request.Method == http.MethodOptions) {
 		// net/http repeats these methods on a dead reused connection, even when they change something.
 		client = e.fresh
 	}

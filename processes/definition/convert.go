@@ -11,8 +11,8 @@ const maxExpanded = 2 * MaxSize
 // converter turns the YAML library's tree into nodes.
 type converter struct {
 	*report
-	anchors map[string]*node
-	overrun bool
+	anchors   map[string]*node
+	abandoned bool
 }
 
 func (c *converter) convert(source ast.Node) *node {
@@ -34,6 +34,7 @@ func (c *converter) convert(source ast.Node) *node {
 		tagged := *c.convert(source.Value)
 		if source.Start.Value != "!!str" || tagged.shape != scalar {
 			c.add(n.place, "YAML reads %s as a tag; put quotes around a value that starts with !", source.Start.Value)
+			c.abandoned = true
 		}
 		tagged.quoted = true
 		return &tagged
@@ -66,7 +67,7 @@ func (c *converter) convert(source ast.Node) *node {
 // child converts a part of parent, and holds parent within the limits.
 func (c *converter) child(parent *node, source ast.Node) *node {
 	n := c.convert(source)
-	if c.overrun {
+	if c.abandoned {
 		return &node{}
 	}
 	parent.size += n.size + len(n.text)
@@ -74,10 +75,10 @@ func (c *converter) child(parent *node, source ast.Node) *node {
 	switch {
 	case parent.size > maxExpanded:
 		c.add(parent.place, "aliases make the file larger than the limit of 2 MiB")
-		c.overrun = true
+		c.abandoned = true
 	case parent.depth > maxDepth:
 		c.add(parent.place, tooDeep, maxDepth)
-		c.overrun = true
+		c.abandoned = true
 	}
 	return n
 }
@@ -89,7 +90,7 @@ func (c *converter) object(n *node, pairs ...*ast.MappingValueNode) {
 	for _, pair := range pairs {
 		key, value := c.child(n, pair.Key), c.child(n, pair.Value)
 		switch {
-		case c.overrun:
+		case c.abandoned:
 			return
 		case pair.Key.IsMergeKey():
 			merged = append(merged, c.mergeable(value)...)

@@ -18,9 +18,10 @@ import (
 )
 
 const (
-	maxDepth  = 64
-	tooDeep   = "the file is nested more than %d levels deep"
-	quoteHint = `put quotes around a value that holds {{ }}, as in "{{ record.id }}"`
+	maxDepth       = 64
+	tooDeep        = "the file is nested more than %d levels deep"
+	secondDocument = "a second document starts here; a file holds one process"
+	quoteHint      = `put quotes around a value that holds {{ }}, as in "{{ record.id }}"`
 )
 
 // readYAML returns the file's one document, or nil when it cannot be read.
@@ -44,7 +45,7 @@ func readYAML(source []byte, r *report) *node {
 			continue
 		}
 		if body != nil {
-			r.add(placeOf(document.Body.GetToken()), "a second document starts here; a file holds one process")
+			r.add(placeOf(document.Body.GetToken()), secondDocument)
 			return nil
 		}
 		body = document.Body
@@ -54,7 +55,7 @@ func readYAML(source []byte, r *report) *node {
 		return nil
 	}
 	c := converter{report: r, anchors: map[string]*node{}}
-	if root := c.convert(body); !c.overrun {
+	if root := c.convert(body); !c.abandoned {
 		return root
 	}
 	return nil
@@ -83,39 +84,6 @@ func readText(source []byte, r *report) (string, bool) {
 		}
 	}
 	return string(source), true
-}
-
-// screen finds what the parser would take too long over, or explain badly.
-func screen(tokens token.Tokens, r *report) {
-	brackets := 0
-	var indents []int
-	for i, t := range tokens {
-		switch t.Type {
-		case token.MappingStartType, token.SequenceStartType:
-			brackets++
-			if i > 0 && t.Type == token.MappingStartType && tokens[i-1].Type == t.Type && brackets <= maxDepth {
-				r.add(placeOf(tokens[i-1]), quoteHint)
-			}
-		case token.MappingEndType, token.SequenceEndType:
-			brackets = max(brackets-1, 0)
-		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
-			if brackets == 0 {
-				column := t.Position.Column
-				if t.Type == token.MappingValueType && i > 0 {
-					column = tokens[i-1].Position.Column
-				}
-				for len(indents) > 0 && indents[len(indents)-1] >= column {
-					indents = indents[:len(indents)-1]
-				}
-				indents = append(indents, column)
-			}
-		default:
-		}
-		if brackets+len(indents) > maxDepth {
-			r.add(placeOf(t), tooDeep, maxDepth)
-			return
-		}
-	}
 }
 
 func reportSyntax(text string, err error, r *report) {

@@ -32,7 +32,7 @@ func Decode(json []byte) (any, error) {
 	if !utf8.Valid(json) {
 		return nil, errors.New("not valid JSON: the text is not UTF-8")
 	}
-	r := readers.Get().(*reader) //nolint:errcheck // The pool holds nothing else.
+	r, _ := readers.Get().(*reader)
 	defer readers.Put(r)
 	r.input = *bytes.NewBuffer(json)
 	r.decoder.Reset(&r.input, Lenient...)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,8 @@ const (
 )
 
 var (
+	numberForm = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+
 	errDivisionByZero = errors.New("division by zero")
 	errTooLarge       = fmt.Errorf("the result has more than %d digits", maxDigits)
 )
@@ -35,13 +38,15 @@ func magnitude(d decimal.Decimal) int { return d.NumDigits() + int(d.Exponent())
 func ParseNumber(text string) (decimal.Decimal, error) {
 	if len(text) <= 2*maxDigits+10 {
 		d, err := decimal.NewFromString(text)
-		// The library would read ".-5" as -0.05.
-		if err != nil || strings.Contains(text, ".-") || strings.Contains(text, ".+") {
-			return decimal.Zero, fmt.Errorf("%q is not a number such as 1234.5", Excerpt(text, 40))
-		}
-		if d.Exponent() >= -maxDigits && magnitude(d) <= maxDigits {
+		if err == nil && d.Exponent() >= -maxDigits && magnitude(d) <= maxDigits && !strings.HasPrefix(text, ".") {
 			return d, nil
 		}
+	}
+	if !numberForm.MatchString(text) {
+		return decimal.Zero, fmt.Errorf("%q is not a number such as 1234.5", Excerpt(text, 40))
+	}
+	if text[0] == '.' { // The library would read ".-5" as -0.05.
+		return ParseNumber("0" + text)
 	}
 	return decimal.Zero, fmt.Errorf("the number %s has more than %d digits before or after the point", Excerpt(text, 20), maxDigits)
 }

@@ -54,8 +54,8 @@ func plainReason(source []rune, cause *file.Error) string {
 		return "write == to compare"
 	case message == "literal not terminated":
 		return "a closing quote is missing"
-	case strings.HasPrefix(message, "unexpected token") && 0 <= cause.From && cause.From < cause.To && cause.To <= len(source):
-		return fmt.Sprintf("%q does not belong at character %d", string(source[cause.From:cause.To]), cause.From+1)
+	case strings.HasPrefix(message, "unexpected token") && 0 <= cause.From && cause.From < len(source):
+		return fmt.Sprintf("something is wrong at character %d, where it reads %q", cause.From+1, Excerpt(string(source[cause.From:]), 20))
 	default:
 		return message
 	}

@@ -29,13 +29,13 @@ var (
 
 // jsonPage streams records out of one JSON document, holding one at a time.
 type jsonPage struct {
-	input   io.Reader
-	read    int64
-	decoder *jsontext.Decoder
+	input       io.Reader
+	read, limit int64
+	decoder     *jsontext.Decoder
 }
 
 func newJSONPage(input io.Reader) *jsonPage {
-	p := &jsonPage{input: input}
+	p := &jsonPage{input: input, limit: maxPage}
 	p.decoder = jsontext.NewDecoder(p, expression.Lenient...)
 	return p
 }
@@ -47,7 +47,7 @@ func (p *jsonPage) Read(buffer []byte) (int, error) {
 		return 0, errRecordTooLarge
 	}
 	n, err := p.input.Read(buffer)
-	if p.read += int64(n); p.read > maxPage {
+	if p.read += int64(n); p.read > p.limit {
 		return 0, errPageTooLarge
 	}
 	return n, err
