@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -47,13 +48,7 @@ func (b *bench) timePeer(ctx context.Context, peer, workload string, n int) (too
 			}
 			args = append(args, "-mysql", dsn, "-redis", s.queue.Addr)
 		}
-		cmd := exec.CommandContext(ctx, b.peerProgram, args...)
-		cmd.Stderr = os.Stderr
-		output, err := cmd.Output()
-		if err != nil {
-			return err
-		}
-		if took, err = time.ParseDuration(strings.TrimSpace(string(output))); err != nil {
+		if took, err = b.runPeer(ctx, args); err != nil {
 			return err
 		}
 		return b.office.verify(ctx, n)
@@ -62,4 +57,20 @@ func (b *bench) timePeer(ctx context.Context, peer, workload string, n int) (too
 		return 0, fmt.Errorf("%s: %w", peerName(peer), err)
 	}
 	return took, nil
+}
+
+// runPeer returns the time that the driver prints last.
+func (b *bench) runPeer(ctx context.Context, args []string) (time.Duration, error) {
+	logFile := filepath.Join(b.dir, "peers.log")
+	driver, err := services.Start(services.Command{Program: b.peerProgram, Args: args, LogFile: logFile})
+	if err != nil {
+		return 0, err
+	}
+	defer os.Remove(logFile)
+	defer context.AfterFunc(ctx, driver.Kill)()
+	if err := driver.Wait(); err != nil {
+		return 0, fmt.Errorf("%w\n%s", cmp.Or(ctx.Err(), err), driver.Log())
+	}
+	output := strings.TrimSpace(driver.Log())
+	return time.ParseDuration(output[strings.LastIndexByte(output, '\n')+1:])
 }
