@@ -132,6 +132,13 @@ func TestScalarsAreNotMangled(t *testing.T) {
 	}
 }
 
+func TestTabsSurviveInBlocksAndQuotes(t *testing.T) {
+	p := mustParse(t, minimal+"variables:\n  a: |- # note\n    x\ty\n  b: 'x\ty'\t# a\tnote\n  c: \"x\\ty\"\n")
+	if got := expression.Text(p.Variables); got != `{"a":"x\ty","b":"x\ty","c":"x\ty"}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAliasesAndMerges(t *testing.T) {
 	p := mustParse(t, minimal+"variables:\n  a: &base {x: 1, y: 2}\n  b: *base\n  c:\n    y: 3\n    <<: *base\n")
 	if got := expression.Text(p.Variables); got != `{"a":{"x":1,"y":2},"b":{"x":1,"y":2},"c":{"x":1,"y":3}}` {
@@ -205,6 +212,9 @@ func TestProblemsNameTheirPlaceAndCause(t *testing.T) {
 		{step("set: {note: one, two}"), `line 4, column 22: "two" has no value`},
 		{minimal + "variables: {a: [" + strings.Repeat("{a: },", 20_000) + "]}", "left blank"},
 		{minimal + "variables:\n  a:\n" + strings.Repeat("  - &a\n", 2000), "more than 1000 anchors"},
+		{step("log: a\tb"), "line 4, column 10: this value holds a tab"},
+		{step("log: 1\t2"), "this value holds a tab"},
+		{step("log: \"a\tb\"\n    title: c"), "this value holds a tab"},
 		{bomb, "aliases make the file larger"},
 		{minimal + "variables: " + strings.Repeat("[", 100_000), "nested more than 64"},
 		{minimal + "variables:\n  " + strings.Repeat("- ", 100_000), "nested more than 64"},

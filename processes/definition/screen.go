@@ -1,6 +1,8 @@
 package definition
 
 import (
+	"strings"
+
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/baton/baton/processes/expression"
@@ -73,10 +75,30 @@ func (s *screener) follow(t *token.Token) {
 		}
 	case token.DocumentHeaderType, token.DocumentEndType:
 		s.markers++
+	case token.SingleQuoteType, token.CommentType:
+	default:
+		// The library drops such a tab, or what follows it.
+		if strings.Contains(strings.TrimSpace(t.Origin), "\t") && !isBlockText(t) {
+			s.add(placeOf(t), `this value holds a tab; write it as \t between double quotes`)
+		}
 	}
 	for _, l := range s.levels {
 		s.paths += l.nameLength
 	}
+}
+
+func isBlockText(t *token.Token) bool {
+	header := preceding(t)
+	return header != nil && (header.Type == token.LiteralType || header.Type == token.FoldedType)
+}
+
+// preceding returns the token before t that is not a comment.
+func preceding(t *token.Token) *token.Token {
+	t = t.Prev
+	for t != nil && t.Type == token.CommentType {
+		t = t.Prev
+	}
+	return t
 }
 
 // entry notes a list item or a name that begins at start, and whose value follows mark.
@@ -105,10 +127,7 @@ func (s *screener) entry(start, mark *token.Token) {
 
 // endFlowEntry refuses {note: one, two}, which YAML would read as "one" and an empty field named two.
 func (s *screener) endFlowEntry(end *token.Token) {
-	last := end.Prev
-	for last != nil && last.Type == token.CommentType {
-		last = last.Prev
-	}
+	last := preceding(end)
 	switch top := s.top(); {
 	case last == nil || last.Type == token.CollectEntryType || last.Type == token.MappingStartType:
 	case last.Type == token.MappingValueType:
