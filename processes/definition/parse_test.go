@@ -3,6 +3,7 @@ package definition
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -244,6 +245,28 @@ func TestTheManualsExampleIsValid(t *testing.T) {
 	example, _, _ = strings.Cut(example, "```")
 	if p := mustParse(t, example); p.Schedule.Period() != time.Hour {
 		t.Errorf("got %s", summary(p))
+	}
+}
+
+func TestJumbledYAMLIsRefusedWithoutAPanic(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := strings.Split("a,a: ,: ,- ,-,? ,&a,&,*a,*,!,!!str,!!map,!!binary,<<: ,{,},[,],|,>,|2,#,%,',\",\\,---,..., , ,\n,\n,\n  ,\t", ",")
+	pieces = append(pieces, ",")
+	for range 10_000 {
+		source := ""
+		for range 1 + random.IntN(8) {
+			source += pieces[random.IntN(len(pieces))]
+		}
+		func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					t.Errorf("%q: %v", source, cause)
+				}
+			}()
+			if _, err := Parse([]byte(source)); err == nil {
+				t.Errorf("%q was accepted", source)
+			}
+		}()
 	}
 }
 
