@@ -54,7 +54,13 @@ func (f Frame) With(pairs ...string) string {
 }
 
 // Pager links to the first and the next page of a list; either may be empty.
-type Pager struct{ First, Next string }
+type Pager struct{ First, Next, Section string }
+
+// To makes the links land on the section with an id, for a list far down its page.
+func (p Pager) To(section string) Pager {
+	p.Section = section
+	return p
+}
 
 // Pager pages the list whose cursor is in the named parameter.
 func (f Frame) Pager(param, next string) (pager Pager) {

@@ -7,10 +7,14 @@ export function indentWithKeys(area) {
   area.addEventListener("keydown", (event) => {
     if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
     if (event.key !== "Tab") editing = event.key !== "Escape";
-    if (event.key === "Enter") newLine(area);
-    else if (event.key === "Tab" && editing) indent(area, event.shiftKey);
-    else return;
+    if (event.key !== "Tab" || !editing) return;
     event.preventDefault();
+    indent(area, event.shiftKey);
+  });
+  area.addEventListener("beforeinput", (event) => {
+    if (event.inputType !== "insertLineBreak") return;
+    event.preventDefault();
+    newLine(area);
   });
 }
 

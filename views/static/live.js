@@ -20,7 +20,10 @@ export function keepLive(atOnce) {
       if (!response.ok) throw new Error(response.statusText);
       const fresh = page.querySelector("main");
       setClock(fresh.dataset.now);
+      const focused = document.activeElement;
       morph(main, fresh);
+      // A row that changed places has lost its focus.
+      if (focused !== document.activeElement) focused.focus({ preventScroll: true });
       document.title = page.title;
       offline.hidden = true;
     } catch {
