@@ -43,8 +43,11 @@ type RecordTab struct {
 // RecordTabs are the statuses that the run's records can be in.
 func (r Run) RecordTabs() []RecordTab {
 	tabs := []RecordTab{{status.RecordCompleted, r.Run.Completed}, {status.RecordFailed, r.Run.Failed}, {status.RecordSkipped, r.Run.Skipped}}
+	if r.Run.Status == status.RunRunning {
+		tabs = append(tabs, RecordTab{status.RecordRunning, -1})
+	}
 	if r.Run.Pending() > 0 {
-		tabs = append(tabs, RecordTab{status.RecordRunning, -1}, RecordTab{status.RecordWaiting, -1}, RecordTab{status.RecordDelayed, -1})
+		tabs = append(tabs, RecordTab{status.RecordWaiting, -1}, RecordTab{status.RecordDelayed, -1})
 	}
 	return tabs
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/baton/baton/views"
 )
 
 func TestAStoppedCycleNeedsAttentionUntilDismissed(t *testing.T) {
@@ -115,4 +117,11 @@ func TestChangingThePasswordKeepsThisBrowserSignedIn(t *testing.T) {
 	s.post("/profile/password", "current", "not it", "password", "four other unrelated words").is(422, "current password is wrong")
 	s.post("/profile/password", "current", password, "password", "four other unrelated words").leadsTo("/profile")
 	s.get("/profile").is(200, "Password changed.")
+}
+
+func TestANewProcessCanBePublishedAsItStarts(t *testing.T) {
+	s := start(t)
+	s.get("/new-process").is(200, "name: my-first-process")
+	s.post("/new-process", "revision", "0", "action", "publish", "source", views.Starter).leadsTo("/processes/my-first-process")
+	s.get("/processes/my-first-process").is(200, "Version 1", "Publishing does not start a process")
 }
