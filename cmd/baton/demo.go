@@ -18,6 +18,7 @@ import (
 	"github.com/baton/baton/configs/examples"
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/processes/catalog"
 )
 
 const (
@@ -84,9 +85,10 @@ func startSamples(ctx context.Context, a *app.App, office string) error {
 		if err != nil {
 			return err
 		}
-		process, err := publish(ctx, a, actor, bytes.ReplaceAll(source, []byte(examples.Office), []byte(office)))
+		source = bytes.ReplaceAll(source, []byte(examples.Office), []byte(office))
+		draft, err := a.Catalog.SaveDraft(ctx, actor, catalog.Edit{Source: source, Publish: true})
 		if err == nil {
-			_, err = a.Control.ScheduleJob(ctx, actor, control.JobRequest{Process: process.Name})
+			_, err = a.Control.ScheduleJob(ctx, actor, control.JobRequest{Process: draft.Process})
 		}
 		if err != nil {
 			return fmt.Errorf("starting the sample %s: %w", name, err)

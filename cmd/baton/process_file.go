@@ -1,16 +1,11 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
-	"github.com/baton/baton/cmd/internal/app"
-	"github.com/baton/baton/models"
-	"github.com/baton/baton/models/accounts"
-	"github.com/baton/baton/processes/catalog"
 	"github.com/baton/baton/processes/definition"
 )
 
@@ -45,12 +40,4 @@ func readUpTo(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, limit))
-}
-
-func publish(ctx context.Context, a *app.App, actor accounts.Actor, source []byte) (models.Process, error) {
-	draft, err := a.Catalog.SaveDraft(ctx, actor, catalog.Edit{Source: source})
-	if err != nil {
-		return models.Process{}, err
-	}
-	return a.Catalog.Publish(ctx, actor, draft.Process)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/catalog"
 )
 
 const progressPoll = 15 * time.Millisecond
@@ -41,7 +42,7 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 	defer func() { err = errors.Join(err, a.Close()) }()
 
 	actor := accounts.Actor{Name: "the command line", Role: accounts.Admin}
-	if _, err := publish(ctx, a, actor, file.source); err != nil {
+	if _, err := a.Catalog.SaveDraft(ctx, actor, catalog.Edit{Source: file.source, Publish: true}); err != nil {
 		return err
 	}
 	request := control.JobRequest{Process: file.Name, Cycle: control.None}

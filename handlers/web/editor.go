@@ -29,15 +29,13 @@ func saveProcess(v *visit) error {
 	if err != nil {
 		return v.refuseEdit(fault.Errorf(fault.Invalid, "the form does not say which draft it follows; copy your text and open the editor again"), 0)
 	}
-	draft, err := v.Catalog.SaveDraft(v.ctx, v.frame.Actor, catalog.Edit{Process: v.gin.Param("name"), Source: []byte(v.text("source")), From: &revision})
+	edit := catalog.Edit{Process: v.gin.Param("name"), Source: []byte(v.text("source")), From: &revision, Publish: v.field("action") == "publish"}
+	draft, err := v.Catalog.SaveDraft(v.ctx, v.frame.Actor, edit)
 	if err != nil {
 		return v.refuseEdit(err, revision)
 	}
-	if v.field("action") != "publish" {
+	if !edit.Publish {
 		return v.redirect("/processes/"+draft.Process+"/edit", views.DraftSaved)
-	}
-	if _, err := v.Catalog.Publish(v.ctx, v.frame.Actor, draft.Process); err != nil {
-		return v.refuseEdit(err, draft.Revision)
 	}
 	return v.redirect("/processes/"+draft.Process, views.Published)
 }

@@ -95,7 +95,7 @@ func (r JobRequest) check() error {
 		return nil
 	}
 	if _, err := expression.Decode(r.Payload); err != nil {
-		return fault.Errorf(fault.Invalid, "the payload is not valid JSON: %w", err)
+		return fault.Errorf(fault.Invalid, "the payload: %w", err)
 	}
 	return nil
 }

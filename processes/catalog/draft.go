@@ -18,6 +18,8 @@ type Edit struct {
 	// From, when set, is the draft revision that the text was made from: 0 for a
 	// new process. If the draft has moved on since, saving is a conflict.
 	From *int
+	// Publish publishes this very text, with no room for another save in between.
+	Publish bool
 }
 
 // SaveDraft checks a process file and stores it as its process's draft, making the process if it is new.
@@ -51,7 +53,11 @@ func (c *Catalog) SaveDraft(ctx context.Context, actor accounts.Actor, edit Edit
 			return draft, err
 		}
 		draft = models.Draft{Process: process.Name, Revision: old.Revision + 1, SavedAt: tx.Now(), SavedBy: actor.Name, Source: edit.Source}
-		return draft, tx.SaveDraft(draft)
+		if err := tx.SaveDraft(draft); err != nil || !edit.Publish {
+			return draft, err
+		}
+		_, err = publish(tx, actor, draft, parsed)
+		return draft, err
 	})
 }
 

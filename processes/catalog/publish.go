@@ -14,28 +14,38 @@ func (c *Catalog) Publish(ctx context.Context, actor accounts.Actor, name string
 	if err := actor.Require(accounts.Editor, "publishing"); err != nil {
 		return models.Process{}, err
 	}
-	return models.Change(ctx, c.store, func(tx *models.Tx) (models.Process, error) {
-		process, err := tx.LockProcess(name)
-		if err != nil || !process.DraftChanged {
-			return process, err
-		}
-		draft, err := tx.Draft(name)
-		if err != nil {
-			return process, err
-		}
-		parsed, err := definition.Parse(draft.Source)
-		if err != nil {
-			return process, err
-		}
-		process.Version++
-		process.Title, process.DraftChanged = parsed.Title, false
-		process.Period, process.ContinueOnFailure = parsed.Schedule.Period(), parsed.Schedule.ContinueOnFailure
-		err = tx.AddVersion(models.Version{
-			Process: name, Number: process.Version, PublishedAt: tx.Now(), PublishedBy: actor.Name, Source: draft.Source,
-		})
-		if err != nil {
-			return process, err
-		}
-		return process, tx.SaveProcess(process)
+	draft, err := c.store.Read(ctx).Draft(name)
+	if err != nil {
+		return models.Process{}, err
+	}
+	parsed, err := definition.Parse(draft.Source)
+	if err != nil {
+		return models.Process{}, err
+	}
+	return models.Change(ctx, c.store, func(tx *models.Tx) (models.Process, error) { return publish(tx, actor, draft, parsed) })
+}
+
+// publish takes a draft that was parsed beforehand, since parsing a large file under the lock would hold up the store.
+func publish(tx *models.Tx, actor accounts.Actor, draft models.Draft, parsed *definition.Process) (models.Process, error) {
+	process, err := tx.LockProcess(draft.Process)
+	if err != nil {
+		return process, err
+	}
+	current, err := tx.Draft(draft.Process)
+	if err != nil {
+		return process, err
+	}
+	if err := (Edit{From: &draft.Revision}).follows(current); err != nil || !process.DraftChanged {
+		return process, err
+	}
+	process.Version++
+	process.Title, process.DraftChanged = parsed.Title, false
+	process.Period, process.ContinueOnFailure = parsed.Schedule.Period(), parsed.Schedule.ContinueOnFailure
+	err = tx.AddVersion(models.Version{
+		Process: process.Name, Number: process.Version, PublishedAt: tx.Now(), PublishedBy: actor.Name, Source: draft.Source,
 	})
+	if err != nil {
+		return process, err
+	}
+	return process, tx.SaveProcess(process)
 }

@@ -25,8 +25,7 @@ func (r *rig) publish(lines ...string) { r.publishAs(process, lines...) }
 
 func (r *rig) publishAs(name string, lines ...string) {
 	source := "name: " + name + "\n" + strings.ReplaceAll(strings.Join(lines, "\n"), "OFFICE", r.office.URL)
-	must(r.Catalog.SaveDraft(r.ctx, admin, catalog.Edit{Source: []byte(source)}))
-	must(r.Catalog.Publish(r.ctx, admin, name))
+	must(r.Catalog.SaveDraft(r.ctx, admin, catalog.Edit{Source: []byte(source), Publish: true}))
 }
 
 func every(minutes int) string { return fmt.Sprintf("schedule: {period_minutes: %d}", minutes) }
