@@ -1,11 +1,10 @@
 package models
 
 import (
-	"strings"
-
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/baton/baton/models/database"
 	"github.com/baton/baton/models/status"
 )
 
@@ -48,7 +47,7 @@ func (r Reader) Log(filter LogFilter, paging Paging) (Page[LogEntry], error) {
 	query = matching(query, "step", filter.Step)
 	query = matching(query, "level", filter.Level)
 	if filter.Text != "" {
-		query = query.Where("INSTR(LOWER(message), LOWER(?)) > 0", strings.ToValidUTF8(filter.Text, ""))
+		query = query.Where(database.Containing(r.db, "message", filter.Text))
 	}
 	idOf := func(e LogEntry) ID { return e.ID }
 	if filter.OldestFirst {

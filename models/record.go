@@ -4,6 +4,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/baton/baton/models/database"
 	"github.com/baton/baton/models/status"
 )
 
@@ -50,7 +51,7 @@ func (tx *Tx) DiscardRecords(run ID, limit int) (bool, error) {
 func (tx *Tx) SetRecords(run ID, indexes []int, state RecordState) error {
 	for len(indexes) > 0 {
 		n := tx.store.db.Batch(len(indexes))
-		err := tx.db.Exec("UPDATE records SET status = ?, wake_at = ?, note = ? WHERE run_id = ? AND idx IN ?",
+		err := tx.db.Exec("UPDATE "+database.Using(tx.db, "records", database.Primary)+" SET status = ?, wake_at = ?, note = ? WHERE run_id = ? AND idx IN ?",
 			string(state.Status), int64(state.WakeAt), state.Note, run, indexes[:n]).Error
 		if err != nil {
 			return err
@@ -62,11 +63,15 @@ func (tx *Tx) SetRecords(run ID, indexes []int, state RecordState) error {
 
 // ResetRunningRecords makes the records that a run's last owner left running wait again.
 func (tx *Tx) ResetRunningRecords(run ID) error {
-	return records(tx.db, run).Where("status = ?", status.RecordRunning).Update("status", status.RecordWaiting).Error
+	return inStatus(records(tx.db, run), status.RecordRunning).Update("status", status.RecordWaiting).Error
+}
+
+func byStatus(query *gorm.DB) *gorm.DB {
+	return query.Table(database.Using(query, "records", "records_by_status"))
 }
 
 func inStatus(query *gorm.DB, s status.Record) *gorm.DB {
-	return query.Where("status = ? AND wake_at = 0", s)
+	return byStatus(query).Where("status = ? AND wake_at = 0", s)
 }
 
 // WaitingRecords lists a run's records that are ready for a worker, from an index on.
@@ -75,7 +80,7 @@ func (r Reader) WaitingRecords(run ID, from, limit int) ([]Record, error) {
 }
 
 func delayedRecords(db *gorm.DB, run ID) *gorm.DB {
-	return records(db, run).Where("status = ?", status.RecordDelayed).Order("wake_at, idx")
+	return byStatus(records(db, run)).Where("status = ?", status.RecordDelayed).Order("wake_at, idx")
 }
 
 // DueRecords lists a run's delayed records that are due by a time, longest due first.
@@ -92,7 +97,7 @@ func (r Reader) NextWake(run ID) (Instant, error) {
 	return first[0], nil
 }
 
-// FirstFailure returns the first failed record of a run that has one, without its input.
+// FirstFailure returns the first failed record of a run that has one: only its index and note.
 func (r Reader) FirstFailure(run ID) (Record, error) {
-	return one[Record](inStatus(records(r.db, run), status.RecordFailed).Omit("input").Order("idx"), "failed record in run", run.String())
+	return one[Record](inStatus(records(r.db, run), status.RecordFailed).Select("idx", "note").Order("idx"), "failed record in run", run.String())
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/baton/baton/models/status"
 )
 
-// pageBytes bounds the inputs on one page of records, whatever limit was asked for.
+// pageBytes bounds the inputs and outputs on one page of records, whatever limit was asked for.
 const pageBytes = 32 << 20
 
 // RecordHistory is a record as people see it, with one entry in Steps for each of Run.Steps.
@@ -46,7 +46,7 @@ func (r Reader) Records(run Run, filter RecordFilter, paging Paging) (Page[Recor
 	default:
 		query = inStatus(query, filter.Status)
 	}
-	if most := max(1, pageBytes/(run.Largest+1)); paging.Limit > most || paging.Limit == 0 && most < DefaultLimit {
+	if most := max(1, pageBytes/(1+run.Largest+run.OutputBytes())); paging.Limit > most || paging.Limit == 0 && most < DefaultLimit {
 		paging.Limit = most
 	}
 	page, err := paged(query.Order("idx"), paging,

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"slices"
 	"time"
 
 	"gorm.io/gorm/clause"
@@ -19,7 +20,7 @@ type StepResult struct {
 	EndedAt  Instant
 	Micros   int64
 	Error    string
-	// Output is JSON, or nil for none.
+	// Output is JSON, or nil for none. It is written as Pack gives it, and read as JSON.
 	Output []byte
 }
 
@@ -39,8 +40,16 @@ func (r Reader) StepResults(run ID, indexes []int) (map[int][]StepResult, error)
 	if len(indexes) == 0 {
 		return results, nil
 	}
-	rows, err := all[StepResult](r.db.Where("run_id = ? AND idx IN ?", run, indexes).Order("idx, position"))
+	first, last := slices.Min(indexes), slices.Max(indexes)
+	query := r.db.Where("run_id = ? AND idx BETWEEN ? AND ?", run, first, last)
+	if len(indexes) <= last-first {
+		query = query.Where("idx IN ?", indexes)
+	}
+	rows, err := all[StepResult](query.Order("idx, position"))
 	for _, row := range rows {
+		if row.Output, err = Unpack(row.Output); err != nil {
+			return nil, err
+		}
 		results[row.Index] = append(results[row.Index], row)
 	}
 	return results, err

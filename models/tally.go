@@ -25,6 +25,14 @@ type Tally struct {
 // Pending is how many records have no final status.
 func (t Tally) Pending() int { return t.Total - t.Completed - t.Failed - t.Skipped }
 
+// OutputBytes is the most that one record's outputs can add up to.
+func (t Tally) OutputBytes() (bytes int) {
+	for _, step := range t.Steps {
+		bytes += step.Largest
+	}
+	return bytes
+}
+
 // Clone returns a copy that shares nothing.
 func (t Tally) Clone() Tally {
 	t.Steps = slices.Clone(t.Steps)
@@ -55,10 +63,13 @@ type StepTally struct {
 	Continued int    `json:"continued,omitempty"`
 	// Time is the step's running time, summed over the records.
 	Time time.Duration `json:"time,omitempty"`
+	// Largest is the size of its largest output.
+	Largest int `json:"largest,omitempty"`
 }
 
 // Count notes a result.
 func (t *StepTally) Count(result StepResult) {
+	t.Largest = max(t.Largest, unpackedSize(result.Output))
 	switch result.Status {
 	case status.StepCompleted:
 		t.Completed++

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	_ "time/tzdata" // zones work where the system has none, as in the container
 
@@ -24,6 +25,10 @@ const (
 	exitBadInput = 2
 	exitPartial  = 3
 )
+
+// heapFloor is memory that is never touched, and so never resident. Baton's live
+// heap is tiny, and without it the collector would run every few hundred records.
+const heapFloor = 16 << 20
 
 type commands struct {
 	Demo    demoCommand    `cmd:"" help:"Try Baton on a throwaway store, with sample processes at work."`
@@ -49,7 +54,10 @@ func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	os.Exit(execute(ctx, os.Args[1:], console{os.Stdout, os.Stderr}))
+	ballast := make([]byte, heapFloor)
+	status := execute(ctx, os.Args[1:], console{os.Stdout, os.Stderr})
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func execute(ctx context.Context, args []string, c console) int {

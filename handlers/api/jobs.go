@@ -43,7 +43,7 @@ func JobOf(j models.Job) Job {
 
 type newJob struct {
 	Process string          `json:"process"`
-	RunAt   string          `json:"run_at,omitempty" format:"date-time" doc:"Now, if it is absent or past"`
+	RunAt   *string         `json:"run_at,omitempty" format:"date-time" doc:"Now, if it is absent or past"`
 	Payload json.RawMessage `json:"payload,omitempty" doc:"Any JSON; the run sees it as trigger.payload"`
 	Cycle   control.Choice  `json:"cycle,omitempty" enum:"move,parallel,none" doc:"Needed when the process has a live cycle"`
 }
@@ -56,10 +56,10 @@ func (j newJob) request() (request control.JobRequest, err error) {
 	if string(j.Payload) != "null" {
 		request.Payload = j.Payload
 	}
-	if j.RunAt != "" {
-		request.RunAt, err = time.Parse(time.RFC3339, j.RunAt)
+	if j.RunAt != nil {
+		request.RunAt, err = time.Parse(time.RFC3339, *j.RunAt)
 		if err != nil || models.NotBefore(request.RunAt).Time().Year() > lastYear {
-			return request, fault.Errorf(fault.Invalid, "run_at is %.100q; it must be a time with its zone, such as 2027-01-31T09:00:00Z", j.RunAt)
+			return request, fault.Errorf(fault.Invalid, "run_at is %.100q; it must be a time with its zone, such as 2027-01-31T09:00:00Z", *j.RunAt)
 		}
 	}
 	return request, nil

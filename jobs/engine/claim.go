@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/baton/baton/jobs/lifecycle"
 	"github.com/baton/baton/jobs/queue"
@@ -20,20 +21,41 @@ type claimed struct {
 	run models.Run
 	// fresh says that this claim made the run, so nothing of it is in the store yet.
 	fresh bool
+	// progressed is called on each commit of results.
+	progressed func()
 }
 
 // handle deals with one delivery. A delivery of a job that is not free does nothing.
 func (e *Engine) handle(life lifetime, id models.ID) {
-	job, err := e.awaitDue(life.starting, id)
-	if err == nil {
-		var c claimed
-		if c, err = e.claim(life.stepping, job); err == nil {
-			err = e.own(life, c)
-		}
-	}
+	err := e.runJob(life, id)
 	if err != nil && !errors.Is(err, errNotOurs) && fault.CodeOf(err) != fault.NotFound && life.starting.Err() == nil {
 		e.Log.Error("running a job", "job", id.String(), "error", err)
 	}
+}
+
+func (e *Engine) runJob(life lifetime, id models.ID) error {
+	job, err := e.awaitDue(life.starting, id)
+	if err != nil {
+		return err
+	}
+	// A job that brings its worker down takes the others with it. So jobs that have
+	// lost two workers go one at a time until they show progress, and only that one is given up.
+	progressed := func() {}
+	if job.Status == status.JobRunning && job.Takeovers > 0 {
+		if !e.probation.TryLock() {
+			return errNotOurs // repair sends it again
+		}
+		progressed = sync.OnceFunc(e.probation.Unlock)
+		defer progressed()
+	}
+	c, err := e.claim(life.stepping, job)
+	if err != nil {
+		return err
+	}
+	if c.progressed = progressed; c.job.Takeovers < 2 {
+		progressed()
+	}
+	return e.own(life, c)
 }
 
 // awaitDue waits out the time by which a delivery came early.
@@ -56,7 +78,7 @@ func (e *Engine) awaitDue(ctx context.Context, id models.ID) (models.Job, error)
 // free reports whether a job is due by a time, or its owner has gone.
 func (e *Engine) free(job models.Job, dueBy, now models.Instant) bool {
 	if job.Status == status.JobRunning {
-		return job.LeaseUntil < now && e.repair.mayTakeOver(now)
+		return job.LeaseUntil < now && e.repair.mayTakeOver(now) && !e.leases.has(job.ID)
 	}
 	return job.Status == status.JobScheduled && !job.Held && job.RunAt <= dueBy
 }

@@ -40,6 +40,8 @@ type Engine struct {
 	leases *leases
 	writer *writer
 	repair *repair
+	// probation is held by the one job at work that has lost two workers.
+	probation sync.Mutex
 }
 
 // New returns a worker that has not started.

@@ -52,6 +52,7 @@ func (f *feeder) preload(records []models.Record) {
 func (f *feeder) drain() error {
 	f.tasks, f.idle = make(chan task), make(chan struct{}, 1)
 	f.frontier.Store(int64(f.tally.Frontier))
+	f.outputBytes.Store(int64(f.tally.OutputBytes()))
 	if err := f.feed(); err != nil {
 		f.halt(f.unlessHalted(err))
 	}
@@ -132,7 +133,9 @@ func (f *feeder) rest() {
 }
 
 // pageSize is how many records are loaded at once.
-func (f *feeder) pageSize() int { return min(batchRecords, 1+batchBytes/(f.run.Largest+1)) }
+func (f *feeder) pageSize() int {
+	return min(batchRecords, 1+batchBytes/(1+f.run.Largest+int(f.outputBytes.Load())))
+}
 
 func (f *feeder) load() (err error) {
 	size := f.pageSize()

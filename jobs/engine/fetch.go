@@ -24,6 +24,7 @@ type staging struct {
 	*owner
 	intake  intake
 	batch   []models.Record
+	log     []models.LogEntry
 	bytes   int
 	counts  models.Tally
 	largest int
@@ -61,11 +62,14 @@ func (s *staging) add(input []byte) error {
 		if err := s.store(nil); err != nil {
 			return err
 		}
-		s.batch, s.bytes = s.batch[:0], 0
+		s.batch, s.log, s.bytes = s.batch[:0], nil, 0
 	}
 	record, err := s.intake.admit(s.counts.Total, input)
 	if err != nil {
 		return err
+	}
+	if record.Status == status.RecordFailed {
+		s.log = append(s.log, models.NewLogEntry(s.run, s.now(), status.LevelError, nameOf(record)+": "+record.Note))
 	}
 	s.counts.Total++
 	s.counts.Count(record.Status)
@@ -77,7 +81,10 @@ func (s *staging) add(input []byte) error {
 func (s *staging) store(then func(*models.Tx, models.Run) error) error {
 	write := func(records []models.Record, then func(*models.Tx, models.Run) error) error {
 		return s.fenced("staging records", func(tx *models.Tx, run models.Run) error {
-			if err := tx.AddRecords(records); err != nil || then == nil {
+			if err := tx.AddRecords(records); err != nil {
+				return err
+			}
+			if err := tx.AddLog(s.log...); err != nil || then == nil {
 				return err
 			}
 			return then(tx, run)

@@ -74,6 +74,8 @@ func (g group) committed() {
 	for _, s := range g {
 		if s.Owned {
 			s.owner.tally = s.tally
+			s.owner.outputBytes.Store(int64(s.tally.OutputBytes()))
+			s.owner.progressed()
 			s.owner.heed(s.Halt)
 		} else {
 			s.owner.halt(errNotOurs)

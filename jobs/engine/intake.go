@@ -12,15 +12,14 @@ import (
 
 // intake works out each fetched record's key and when it is due.
 type intake struct {
-	run       models.ID
-	process   *definition.Process
-	scope     *expression.Scope
-	fetchedAt time.Time
+	run     models.ID
+	process *definition.Process
+	scope   *expression.Scope
 }
 
 func newIntake(o *owner) intake {
 	scope := o.scope
-	return intake{run: o.run.ID, process: o.process, scope: &scope, fetchedAt: o.Store.Now()}
+	return intake{run: o.run.ID, process: o.process, scope: &scope}
 }
 
 // admit returns a record ready to be staged. Trouble with its key fails that
@@ -42,11 +41,12 @@ func (in intake) admit(index int, input []byte) (record models.Record, err error
 	if timing.IsZero() {
 		return record, nil
 	}
-	due, err := in.due(timing)
+	fetchedAt := in.scope.Now()
+	due, err := in.due(timing, fetchedAt)
 	if err != nil {
 		return record, fmt.Errorf("the Schedule Expression failed for %s: %w", nameOf(record), err)
 	}
-	if due.After(in.fetchedAt) {
+	if due.After(fetchedAt) {
 		record.RecordState = models.RecordState{Status: status.RecordDelayed, WakeAt: models.NotBefore(due), Note: "Delayed by the Schedule Expression"}
 	}
 	return record, nil
@@ -67,12 +67,12 @@ func (in intake) key() (string, error) {
 	return key, nil
 }
 
-func (in intake) due(timing expression.Expr) (time.Time, error) {
+func (in intake) due(timing expression.Expr, fetchedAt time.Time) (time.Time, error) {
 	value, err := timing.Eval(in.scope)
 	if err != nil {
 		return time.Time{}, err
 	}
-	return expression.When(value, in.fetchedAt)
+	return expression.When(value, fetchedAt)
 }
 
 func nameOf(record models.Record) string {

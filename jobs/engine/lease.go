@@ -30,11 +30,12 @@ type lease struct {
 // leases renews the leases that a worker holds.
 type leases struct {
 	*Engine
-	mu   sync.Mutex
-	held map[*lease]struct{}
+	mu sync.Mutex
+	// held is by job.
+	held map[models.ID]*lease
 }
 
-func newLeases(e *Engine) *leases { return &leases{Engine: e, held: map[*lease]struct{}{}} }
+func newLeases(e *Engine) *leases { return &leases{Engine: e, held: map[models.ID]*lease{}} }
 
 // endFrom is when a lease that is granted at a time ends.
 func (l *leases) endFrom(now models.Instant) models.Instant {
@@ -50,14 +51,21 @@ func (l *leases) keep(job models.Job, lose func()) *lease {
 	held.until.Store(int64(job.LeaseUntil))
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.held[held] = struct{}{}
+	l.held[job.ID] = held
 	return held
 }
 
 func (l *leases) release(held *lease) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	delete(l.held, held)
+	delete(l.held, held.job)
+}
+
+// has reports whether this worker is at work on a job, whatever has become of the lease.
+func (l *leases) has(job models.ID) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.held[job] != nil
 }
 
 // await reports whether the lease certainly holds. While it may have lapsed it
@@ -85,7 +93,7 @@ func (l *leases) due() (due []*lease) {
 	limit := l.now().Add(leaseTime - renewAfter)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for held := range l.held {
+	for _, held := range l.held {
 		if models.Instant(held.until.Load()) <= limit {
 			due = append(due, held)
 		}
@@ -101,6 +109,7 @@ func (l *leases) renew(ctx context.Context, due []*lease) error {
 	until := l.endFrom(l.now())
 	kept, err := models.Change(ctx, l.Store, func(tx *models.Tx) ([]models.ID, error) { return tx.RenewLeases(jobs, claims, until) })
 	if err != nil {
+		l.repair.loseContact()
 		return err
 	}
 	for _, held := range due {

@@ -25,7 +25,11 @@ func (e *Engine) outlast(ctx context.Context, doing string, try func(context.Con
 		if fault.CodeOf(err) != fault.Unavailable {
 			return err
 		}
-		if pause == firstPause && ctx.Err() == nil {
+		if ctx.Err() != nil {
+			return err
+		}
+		e.repair.loseContact()
+		if pause == firstPause {
 			e.Log.Warn("waiting for the store", "doing", doing, "error", err)
 		}
 		if !sleep(ctx, pause) {

@@ -38,6 +38,8 @@ type owner struct {
 	tally models.Tally
 	// frontier is one past the highest index handed to a worker.
 	frontier atomic.Int64
+	// outputBytes is the tally's OutputBytes, for the feeder.
+	outputBytes atomic.Int64
 	// uncommitted counts the checkpoints that the writer has yet to settle.
 	uncommitted sync.WaitGroup
 }

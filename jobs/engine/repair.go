@@ -39,9 +39,12 @@ func (r *repair) mayTakeOver(now models.Instant) bool {
 	return r.Store.Exclusive() || since != 0 && now >= since.Add(leaseTime)
 }
 
+// loseContact notes that the store has failed this worker, if only by refusing a write.
+func (r *repair) loseContact() { r.since.Store(0) }
+
 func (r *repair) once(ctx context.Context) error {
 	if err := r.Store.Ping(ctx); err != nil {
-		r.since.Store(0)
+		r.loseContact()
 		return err
 	}
 	now := r.now()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"time"
 
@@ -15,9 +16,6 @@ import (
 	"github.com/baton/baton/processes/expression"
 	"github.com/baton/baton/processes/steps"
 )
-
-// maxOutput leaves room, above the 10 MiB of a response, for what a step wraps it in.
-const maxOutput = 15 << 20
 
 // errInterrupted means that a step did not start or did not end, so it has no result.
 var errInterrupted = errors.New("the step was interrupted")
@@ -172,10 +170,12 @@ func (w *walker) keep(step *definition.Step, result *models.StepResult, output a
 	if err != nil {
 		return fmt.Errorf("storing the output: %w", err)
 	}
-	if len(encoded) > maxOutput {
-		return fmt.Errorf("the output is over the limit of %d MiB", maxOutput>>20)
+	if result.Output, err = models.Pack(encoded); err != nil {
+		return fmt.Errorf("storing the output: %w", err)
 	}
-	result.Output, w.scope.Steps[step.ID] = encoded, output
+	// The output may hold the old map, as `{{ steps }}` does, so that one is left as it is.
+	w.scope.Steps = maps.Clone(w.scope.Steps)
+	w.scope.Steps[step.ID] = output
 	return nil
 }
 

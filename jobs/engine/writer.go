@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"runtime"
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
@@ -47,6 +48,7 @@ func (w *writer) close() { close(w.waiting) }
 func (w *writer) Run(ctx context.Context) {
 	var group []*checkpoint
 	for first := range w.waiting {
+		runtime.Gosched() // workers that are ready to run go first, which makes for fewer, larger groups
 		group = append(group[:0], first)
 		for bytes := first.size(); len(w.waiting) > 0 && len(group) < groupSize && bytes < groupBytes; {
 			next := <-w.waiting

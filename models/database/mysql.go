@@ -132,6 +132,7 @@ func (s *shared) syncClock(ctx context.Context) error {
 
 func (*shared) Exclusive() bool { return false }
 
-func (*shared) Batch(n int) int { return min(n, 1000) }
+// Batch stays under the 1,000 values at which MariaDB turns an IN list into a slower join.
+func (*shared) Batch(n int) int { return min(n, 512) }
 
 func (s *shared) Close() error { return s.pool.Close() }

@@ -94,7 +94,7 @@ func (d *decoder) fields(n *node, target reflect.Value, fields []field, owner fi
 		value, into := n.get(f.key), target.FieldByIndex(f.index)
 		switch fallback := f.tag.Get("default"); {
 		case f.key == "":
-		case f.option == "required" && value != nil:
+		case (f.option == "required" || f.option == "filled") && value != nil:
 			d.required(value, into, f)
 		case f.option == "required" && !mistyped(f.key):
 			d.add(n.place, "%s needs %s", owner.name, f.name)

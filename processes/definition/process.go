@@ -3,7 +3,8 @@
 //
 // Struct tags drive the reading, here and in packages steps and sources:
 //
-//	field:"name"           the name in the file; add ",required" if it must be given
+//	field:"name"           the name in the file; add ",required" if it must be given,
+//	                       or ",filled" if it may be left out but not left empty
 //	field:",whole"         the struct is written as this one value, as in `log: hello`
 //	field:",kind"          one of a registry's kinds; ",kindname" receives its name
 //	default, enum          the value when left out; the allowed values, in any letter case
@@ -41,7 +42,7 @@ type Process struct {
 	Description string          `field:"description" max:"10000" doc:"What the process is for"`
 	Variables   map[string]any  `field:"variables" doc:"Values that expressions read as vars"`
 	Schedule    Schedule        `field:"schedule" doc:"When the next run follows"`
-	Source      Source          `field:"source" doc:"Where records come from; the job's payload unless given"`
+	Source      Source          `field:"source,filled" doc:"Where records come from; the job's payload unless given"`
 	Key         expression.Expr `field:"key" doc:"Names a record in History and search"`
 	Concurrency int             `field:"concurrency" default:"8" min:"1" max:"1000" doc:"Records in flight"`
 	Steps       []Step          `field:"steps,required" items:"200" unique:"id" doc:"What happens to each record"`
@@ -95,7 +96,7 @@ func (m *Minutes) UnmarshalText(text []byte) error {
 type Step struct {
 	ID       string          `field:"id,required" max:"64" pattern:"^[A-Za-z0-9_][A-Za-z0-9_-]*$" form:"letters, digits, _ and -, such as send_reminder" doc:"Names the step's output, as steps.ID"`
 	Title    string          `field:"title" max:"200" doc:"Names the step on pages"`
-	If       expression.Expr `field:"if" doc:"The step is skipped when this is false"`
+	If       expression.Expr `field:"if,filled" doc:"The step is skipped when this is false"`
 	Timeout  time.Duration   `field:"timeout" doc:"How long the step may take; 30s unless given"`
 	Changes  *bool           `field:"changes" doc:"Whether the step changes something outside, where its kind would be judged wrongly"`
 	Kind     steps.Kind      `field:",kind"`

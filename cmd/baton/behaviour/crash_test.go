@@ -153,3 +153,51 @@ func TestSeveralWorkersRunEachJobOnce(t *testing.T) {
 	}
 	r.same("posted", r.office.ids("send"), upTo(60))
 }
+
+func TestJobsThatKeepLosingTheirWorkerGoOneAtATime(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		release := r.office.hold("send", 1)
+		r.publish(steps(post("send")))
+		jobs := []models.Job{must(r.request(withID(1))), must(r.request(withID(2)))}
+		r.awaitCalls("send", 2)
+		r.crash()
+		r.awaitCalls("send", 4)
+		r.cutOff()
+		r.startWorker()
+		r.until("a third try", func() bool {
+			r.travel(250 * time.Millisecond)
+			return len(r.office.calls("send")) >= 5
+		})
+		r.settle()
+		r.same("calls while the first is in flight", len(r.office.calls("send")), 5)
+		release()
+		for _, job := range jobs {
+			r.await(job, status.RunSucceeded)
+		}
+	})
+}
+
+func TestAStoreThatRefusesWritesForLongerThanALeaseRepeatsNothing(t *testing.T) {
+	t.Parallel()
+	r := sharedRig(t).start()
+	other := must(app.Open(r.ctx, r.options))
+	defer other.Close()
+	defer work(t, other)()
+	release := r.office.hold("send", 1)
+	r.publish(steps(post("send")))
+	var jobs []models.Job
+	for id := 1; id <= 6; id++ {
+		jobs = append(jobs, must(r.request(withID(id))))
+	}
+	r.awaitCalls("send", 6)
+	r.exec("CREATE TRIGGER refuse BEFORE UPDATE ON jobs FOR EACH ROW INSERT INTO no_such_table VALUES (1)")
+	r.travel(time.Minute)
+	r.settle()
+	r.exec("DROP TRIGGER refuse")
+	r.settle()
+	release()
+	for _, job := range jobs {
+		r.await(job, status.RunSucceeded)
+	}
+	r.same("posted", r.office.ids("send"), upTo(6))
+}

@@ -161,3 +161,43 @@ func TestCancellingTheJobOfAWaitingRunStopsTheRun(t *testing.T) {
 		r.same("cycle", r.cycles()[0].Status, status.CycleStopped)
 	})
 }
+
+func TestAStepCanKeepAllEarlierOutputs(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.publish(steps(`{id: a, set: {n: 1}}`, `{id: b, set: {all: "{{ steps }}"}}`, `{id: c, set: {all: "{{ [steps] }}"}}`))
+		r.same("output", string(r.records(r.run(status.RunSucceeded))[0].Steps[2].Output), `{"all":[{"a":{"n":1},"b":{"all":{"a":{"n":1}}}}]}`)
+	})
+}
+
+func TestAResponseWithinTheLimitIsKeptHoweverItEscapesAndIsListedInSmallPages(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		const size = 3 << 20
+		r.office.always("send", answer{status: 200, body: strings.Repeat("\x00", size), header: map[string]string{"Content-Type": "application/octet-stream"}})
+		r.publish(rows(2), steps(post("send")))
+		page := must(r.read().Records(r.run(status.RunSucceeded), models.RecordFilter{}, models.Paging{Limit: 1000}))
+		r.same("records on the page, and more to come", []any{len(page.Items), page.Next != ""}, []any{1, true})
+		r.same("bytes kept", strings.Count(string(page.Items[0].Steps[0].Output), `\u0000`), size)
+	})
+}
+
+func TestADelayCountsFromTheArrivalOfItsRecord(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		began := r.Store.Now()
+		r.office.route("list", func(call) answer {
+			r.travel(5 * time.Second)
+			return ok(list(1))
+		})
+		r.publish(`schedule: {expression: '"1m"'}`, fetched, steps(post("send")))
+		r.same("due a minute after the answer", r.await(r.schedule(), status.RunWaiting).WakeAt.Time().Sub(began) >= 65*time.Second, true)
+	})
+}
+
+func TestTheLogIsSearchedInAnyLetterCaseAndNamesARecordWithABadKey(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.publish("source: {rows: [{id: 1}, {}]}", "key: record.id", steps(`{id: a, log: "Ärger [*] ^_% a-z"}`))
+		r.run(status.RunPartial)
+		for text, want := range map[string]int{"äRGER": 1, "[*] ^_%": 1, "A-Z": 1, "Ä*r": 0, "rg?r": 0, "Ä%": 0, "record 2: key": 1} {
+			r.same("entries with "+text, len(must(r.read().Log(models.LogFilter{Text: text}, models.Paging{})).Items), want)
+		}
+	})
+}

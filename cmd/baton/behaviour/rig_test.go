@@ -99,13 +99,17 @@ func (r *rig) restart() {
 	r.start()
 }
 
-// crash cuts the worker off from the store before it can record anything more, starts another,
-// and lets time pass until that one has taken over what was left running.
-func (r *rig) crash() {
+// cutOff takes the store from the worker before it can record anything more, and opens it afresh.
+func (r *rig) cutOff() {
 	check(r.DB.Close())
 	r.stopWorker()
 	_ = r.Close()
 	r.App = must(app.Open(r.ctx, r.options))
+}
+
+// crash cuts the worker off, starts another, and lets time pass until that one has taken over what was left running.
+func (r *rig) crash() {
+	r.cutOff()
 	left := must(r.read().AbandonedJobs(models.Never))
 	r.startWorker()
 	for _, job := range left {
