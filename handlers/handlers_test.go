@@ -20,7 +20,9 @@ import (
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/database"
+	"github.com/baton/baton/models/secrets"
 	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/connect"
 )
 
 const bearer = "Authorization: Bearer a-token-of-thirty-two-characters"
@@ -45,7 +47,7 @@ func start(t *testing.T) *site {
 	t.Cleanup(func() { s.db.Close() })
 	store := models.NewStore(s.db, models.Hooks{})
 	s.deps = Deps{
-		Store: store, Control: control.New(store), Catalog: catalog.New(store), Accounts: accounts.New(s.db, nil),
+		Store: store, Control: control.New(store), Catalog: catalog.New(store, secrets.Key{}.Box(), connect.NewEnv()), Accounts: accounts.New(s.db, nil),
 		AdminToken: strings.Fields(bearer)[2], URL: "http://baton.example.com/", Ready: store.Ping, Log: slog.New(slog.NewTextHandler(&s.log, nil)),
 	}
 	s.Handler = must(New(s.deps))

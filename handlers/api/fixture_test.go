@@ -17,7 +17,9 @@ import (
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/database"
+	"github.com/baton/baton/models/secrets"
 	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/connect"
 )
 
 const (
@@ -41,7 +43,7 @@ func start(t *testing.T) *fixture {
 	store := models.NewStore(db, models.Hooks{Now: func() time.Time { return time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC) }})
 	f := &fixture{t, store, gin.New(), accounts.Admin}
 	must(0, api.Register(f.router, api.Deps{
-		Store: store, Control: control.New(store), Catalog: catalog.New(store), Version: "1.2.3",
+		Store: store, Control: control.New(store), Catalog: catalog.New(store, secrets.Key{}.Box(), connect.NewEnv()), Version: "1.2.3",
 		Authenticate: func(r *http.Request) (context.Context, error) {
 			if f.role == "" {
 				return auth.New(nil, "", "").Bearer(r)

@@ -19,8 +19,10 @@ import (
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/database"
+	"github.com/baton/baton/models/secrets"
 	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/connect"
 )
 
 const email, password = "admin@example.com", "three unrelated words"
@@ -50,7 +52,7 @@ func start(t *testing.T) *site {
 	now := func() time.Time { return time.Date(2027, 1, 15, 12, 0, 0, 0, time.UTC) }
 	store := models.NewStore(db, models.Hooks{Now: now})
 	s.Deps = handlers.Deps{
-		Store: store, Control: control.New(store), Catalog: catalog.New(store), Accounts: accounts.New(db, now),
+		Store: store, Control: control.New(store), Catalog: catalog.New(store, secrets.Key{}.Box(), connect.NewEnv()), Accounts: accounts.New(db, now),
 		Ready: store.Ping, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
 	s.handler = must(handlers.New(s.Deps))

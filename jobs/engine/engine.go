@@ -13,6 +13,7 @@ import (
 
 	"github.com/baton/baton/jobs/queue"
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/secrets"
 	"github.com/baton/baton/processes/catalog"
 	"github.com/baton/baton/processes/connect"
 )
@@ -23,6 +24,7 @@ type Options struct {
 	Catalog *catalog.Catalog
 	Queue   queue.Queue
 	Env     *connect.Env
+	Box     secrets.Box
 	Log     *slog.Logger
 	// URL is where people reach the pages, for links to runs.
 	URL string

@@ -8,6 +8,8 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/secrets"
+	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/definition"
 )
 
@@ -16,6 +18,8 @@ const compiledVersions = 1024
 // Catalog holds the commands on process definitions.
 type Catalog struct {
 	store    *models.Store
+	box      secrets.Box
+	env      *connect.Env
 	compiled *lru.Cache[versionKey, *definition.Process]
 }
 
@@ -25,9 +29,9 @@ type versionKey struct {
 }
 
 // New returns the catalog of a store.
-func New(store *models.Store) *Catalog {
+func New(store *models.Store, box secrets.Box, env *connect.Env) *Catalog {
 	compiled, _ := lru.New[versionKey, *definition.Process](compiledVersions) // fails only for a size below 1
-	return &Catalog{store: store, compiled: compiled}
+	return &Catalog{store: store, box: box, env: env, compiled: compiled}
 }
 
 // Definition returns a published version, compiled. Callers share it and must not change it.

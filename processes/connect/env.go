@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -31,7 +32,16 @@ type Env struct {
 	// Stall is how long a source may send nothing before the attempt is given up.
 	Stall time.Duration
 
+	// FilesDir is the folder that local files must stay inside.
+	FilesDir string
+	// AllowCommands permits the command step.
+	AllowCommands bool
+	// Dialer refuses link-local addresses. Every connection to another machine is made with it.
+	Dialer *net.Dialer
+
 	pooled, fresh *http.Client
+	pools         *pools
+	connections   map[string]*Connection
 }
 
 // NewEnv returns an Env on the system's clock.
@@ -49,14 +59,17 @@ func NewEnv() *Env {
 	fresh := pooled.Clone()
 	fresh.DisableKeepAlives = true
 	return &Env{
-		Now: time.Now, Sleep: sleep, Stall: 2 * time.Minute,
+		Now: time.Now, Sleep: sleep, Stall: 2 * time.Minute, Dialer: dialer, pools: &pools{open: map[poolKey]io.Closer{}},
 		pooled: &http.Client{Transport: pooled, CheckRedirect: checkRedirect},
 		fresh:  &http.Client{Transport: fresh, CheckRedirect: checkRedirect},
 	}
 }
 
 // Close drops the idle connections.
-func (e *Env) Close() { e.pooled.CloseIdleConnections() }
+func (e *Env) Close() {
+	e.pooled.CloseIdleConnections()
+	e.pools.close()
+}
 
 func sleep(ctx context.Context, length time.Duration) error {
 	select {

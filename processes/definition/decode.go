@@ -34,6 +34,8 @@ func (d *decoder) value(n *node, target reflect.Value, f field) {
 		if d.expect(n, object, f) {
 			*into = d.objectData(n)
 		}
+	case interface{ UnmarshalData(json []byte) error }:
+		d.check(n, into.UnmarshalData(d.appendJSON(nil, n)))
 	case encoding.TextUnmarshaler:
 		if d.expect(n, scalar, f) {
 			d.check(n, into.UnmarshalText([]byte(n.text)))

@@ -12,9 +12,11 @@
 //	items                  the most items a list may hold
 //	pattern, form          a regular expression for text, and the same in words
 //	unique                 on a list: the field whose value no two items share
+//	connects               the type of the connection that the field names
 //	doc                    what the field is for
 //
-// A struct with a Validate() error method is asked once its fields have been read.
+// A struct with a Validate() error method is asked once its fields have been read. A value
+// that can be written in several shapes has UnmarshalData, which gets it as JSON in the file's order.
 package definition
 
 import (

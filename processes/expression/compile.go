@@ -13,6 +13,7 @@ const maxNodes = 10_000
 
 // compiler turns a parsed tree into closures and keeps the first error.
 type compiler struct {
+	reads   []string
 	numbers map[int]string
 	locals  []string // let and # names in view; the index is the slot in Scope.locals
 	slots   int
@@ -102,6 +103,7 @@ func (c *compiler) name(name string) evaluator {
 		}
 	}
 	if root, ok := roots[name]; ok {
+		c.reads = append(c.reads, name)
 		return root
 	}
 	hint := Suggest(name, slices.AppendSeq(slices.Clone(c.locals), maps.Keys(roots)))

@@ -12,6 +12,7 @@ package expression
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -21,6 +22,8 @@ import (
 type Scope struct {
 	Record                    any
 	Steps, Vars, Trigger, Run map[string]any
+	// Given holds the names that only some places have: item, records, status and error.
+	Given map[string]func() (any, error)
 	// Now is the clock behind now(); nil is the system's.
 	Now func() time.Time
 
@@ -36,6 +39,19 @@ var roots = map[string]evaluator{
 	"trigger": func(s *Scope) (any, error) { return s.Trigger, nil },
 	"run":     func(s *Scope) (any, error) { return s.Run, nil },
 	"null":    constant(nil),
+	"item":    given("item", "a step with for_each"),
+	"records": given("records", "the steps under after"),
+	"status":  given("status", "the columns of an export"),
+	"error":   given("error", "the columns of an export"),
+}
+
+func given(name, where string) evaluator {
+	return func(s *Scope) (any, error) {
+		if value := s.Given[name]; value != nil {
+			return value()
+		}
+		return nil, fmt.Errorf("only %s can read %s", where, name)
+	}
 }
 
 type evaluator func(*Scope) (any, error)
@@ -49,6 +65,8 @@ type Expr struct {
 	source string
 	eval   evaluator
 	slots  int
+	// reads are the roots that it names.
+	reads []string
 }
 
 // Compile checks an expression's syntax, names and functions.
@@ -69,7 +87,7 @@ func Compile(source string) (Expr, error) {
 	if c.err != nil {
 		return Expr{}, c.err
 	}
-	return Expr{source: source, eval: eval, slots: c.slots}, nil
+	return Expr{source: source, eval: eval, slots: c.slots, reads: c.reads}, nil
 }
 
 // UnmarshalText compiles text; blank text gives the zero Expr.
@@ -83,6 +101,9 @@ func (e *Expr) UnmarshalText(text []byte) (err error) {
 
 // IsZero reports whether no expression was given.
 func (e Expr) IsZero() bool { return e.eval == nil }
+
+// Reads reports whether the expression names a root, such as item.
+func (e Expr) Reads(root string) bool { return slices.Contains(e.reads, root) }
 
 // String returns the expression as written.
 func (e Expr) String() string { return e.source }

@@ -16,6 +16,8 @@ func Kinds() map[string]Kind {
 	return map[string]Kind{
 		"http": new(HTTP),
 		"rows": new(Rows),
+		"sql":  new(SQL),
+		"file": new(File),
 	}
 }
 
@@ -26,12 +28,21 @@ type Kind interface {
 	Fetch(ctx context.Context, call *Call, emit func(record []byte) error) error
 }
 
+// Settler is a Kind with something to do once the records are sealed, before any step. After a crash it is done again.
+type Settler interface {
+	Settle(ctx context.Context, call *Call) error
+}
+
 // Call is what a source gets for one run.
 type Call struct {
 	Scope *expression.Scope
 	Env   *connect.Env
 	// Payload is the job's JSON, or nil.
 	Payload []byte
+	// Log adds a message to the run's log.
+	Log func(message string)
+	// Ledger is the run's record of its files; nil where nothing is stored.
+	Ledger Ledger
 }
 
 // IsBadRequest reports whether the fetch got HTTP 400.

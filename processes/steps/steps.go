@@ -5,6 +5,7 @@ package steps
 import (
 	"context"
 	"errors"
+	"iter"
 	"time"
 
 	"github.com/baton/baton/processes/connect"
@@ -14,11 +15,15 @@ import (
 // Kinds returns an empty config of each kind, by its name in the process file.
 func Kinds() map[string]Kind {
 	return map[string]Kind{
-		"http":   new(HTTP),
-		"set":    new(Set),
-		"filter": new(Filter),
-		"log":    new(Log),
-		"fail":   new(Fail),
+		"http":    new(HTTP),
+		"set":     new(Set),
+		"filter":  new(Filter),
+		"log":     new(Log),
+		"fail":    new(Fail),
+		"sql":     new(SQL),
+		"email":   new(Email),
+		"export":  new(Export),
+		"command": new(Command),
 	}
 }
 
@@ -39,13 +44,31 @@ type Kind interface {
 	Run(ctx context.Context, call *Call) (output any, err error)
 }
 
+// Unkeyed is a Kind whose changes carry no key, so that doing one again would do it twice.
+type Unkeyed interface{ Unkeyed() }
+
+// Slow is a Kind that needs longer than the usual timeout.
+type Slow interface{ Timeout() time.Duration }
+
+// Conditional is a Kind that needs a setting. Its error fails the run before any step.
+type Conditional interface{ Ready(*connect.Env) error }
+
+// Outcome is one of the run's records as `after` sees it, with secrets masked.
+type Outcome struct {
+	Input              any
+	Steps              map[string]any
+	Key, Status, Error string
+}
+
 // Call is what a step gets for one record.
 type Call struct {
 	Scope *expression.Scope
 	Env   *connect.Env
-	// Key is sent as Idempotency-Key. It is empty for a step that changes nothing.
+	// Key is sent as Idempotency-Key or in the Message-ID. It is empty for a step that changes nothing.
 	Key string
 	Log func(message string)
+	// Records streams the run's records in source order. It is nil outside `after`.
+	Records iter.Seq2[Outcome, error]
 }
 
 // ErrFiltered ends a record as skipped.

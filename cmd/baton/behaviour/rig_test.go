@@ -34,7 +34,6 @@ func inBothModes(t *testing.T, test func(r *rig)) {
 	t.Run("embedded", func(t *testing.T) {
 		t.Parallel()
 		r := newRig(t)
-		r.options.DataDir = t.TempDir()
 		test(r.start())
 	})
 	t.Run("shared", func(t *testing.T) {
@@ -49,6 +48,7 @@ func newRig(t *testing.T) *rig {
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Tick: 20 * time.Millisecond, Drain: 50 * time.Millisecond,
 		Now: func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) },
 	}
+	r.options.DataDir = t.TempDir()
 	r.office = newOffice(t, r.options.Now)
 	return r
 }

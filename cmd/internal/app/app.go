@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/baton/baton/configs"
@@ -44,6 +45,7 @@ type App struct {
 	Control  *control.Control
 	Accounts *accounts.Accounts
 	Env      *connect.Env
+	Box      secrets.Box
 }
 
 // Open connects to the store and the queue, and migrates the store.
@@ -52,6 +54,7 @@ func Open(ctx context.Context, options Options) (*App, error) {
 		return nil, err
 	}
 	a := &App{Options: options, Env: connect.NewEnv()}
+	a.Env.FilesDir, a.Env.AllowCommands = options.Files(), options.AllowCommands
 	if err := a.open(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -73,8 +76,12 @@ func (a *App) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if err := os.MkdirAll(a.Env.FilesDir, 0o700); err != nil {
+		return fmt.Errorf("BATON_FILES_DIR: %w", err)
+	}
+	a.Box = key.Box()
 	a.Store = models.NewStore(a.DB, models.Hooks{Now: a.Now, Scheduled: queue.Feed(a.Queue)})
-	a.Catalog, a.Control, a.Accounts = catalog.New(a.Store), control.New(a.Store), accounts.New(a.DB, a.Store.Now)
+	a.Catalog, a.Control, a.Accounts = catalog.New(a.Store, a.Box, a.Env), control.New(a.Store), accounts.New(a.DB, a.Store.Now)
 	return key.Verify(ctx, a.Store)
 }
 
@@ -97,7 +104,7 @@ func (a *App) connect(ctx context.Context) (err error) {
 // Work runs a worker until ctx ends and its steps in flight are recorded.
 func (a *App) Work(ctx context.Context) error {
 	return engine.New(engine.Options{
-		Store: a.Store, Catalog: a.Catalog, Queue: a.Queue, Env: a.Env, Log: a.Log,
+		Store: a.Store, Catalog: a.Catalog, Queue: a.Queue, Env: a.Env, Box: a.Box, Log: a.Log,
 		URL: a.PublicURL(), Tick: a.Tick, Drain: a.Drain,
 	}).Run(ctx)
 }

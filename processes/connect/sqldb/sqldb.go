@@ -1,0 +1,18 @@
+// Package sqldb reaches users' databases.
+package sqldb
+
+import (
+	"context"
+	"errors"
+
+	"github.com/baton/baton/processes/connect"
+)
+
+// Check finds what is wrong with a connection's settings, without dialling.
+func Check(*connect.Connection) error { return errors.ErrUnsupported }
+
+// Test connects and signs in, and changes nothing.
+func Test(context.Context, *connect.Env, *connect.Connection) error { return errors.ErrUnsupported }
+
+// Describe returns a connection's address without its password, and the secrets in its DSN.
+func Describe(*connect.Connection) (address string, secrets []string) { return "", nil }

@@ -1,0 +1,4 @@
+package sources
+
+// Ledger is what the store knows of a run's files.
+type Ledger interface{}
