@@ -1,12 +1,6 @@
 package expression
 
-import (
-	"fmt"
-	"maps"
-	"slices"
-
-	"github.com/expr-lang/expr/ast"
-)
+import "github.com/expr-lang/expr/ast"
 
 // allowance says which missing parts of a path give nil instead of an error.
 type allowance int
@@ -34,7 +28,7 @@ func (c *compiler) path(node ast.Node, allow allowance) (evaluator, bool) {
 		return c.path(n.Node, allow)
 	case *ast.MemberNode:
 		base, optional := c.base(n.Node, allow, n.Optional)
-		return member(n.Node, base, c.compile(n.Property), optional, n.Optional || allow != allowNone), optional
+		return member(c.finder(n.Node, n.Property), base, c.compile(n.Property), optional, n.Optional || allow != allowNone), optional
 	case *ast.SliceNode:
 		base, optional := c.base(n.Node, allow, n.Optional)
 		return c.slice(n, base, optional || allow == allowAll), optional
@@ -55,7 +49,7 @@ func (c *compiler) base(node ast.Node, allow allowance, optional bool) (evaluato
 	return eval, passed || optional
 }
 
-func member(owner ast.Node, base, property evaluator, allowNil, allowMissing bool) evaluator {
+func member(f finder, base, property evaluator, allowNil, allowMissing bool) evaluator {
 	return func(s *Scope) (any, error) {
 		from, err := base(s)
 		if err != nil || from == nil && allowNil {
@@ -65,58 +59,12 @@ func member(owner ast.Node, base, property evaluator, allowNil, allowMissing boo
 		if err != nil {
 			return nil, err
 		}
-		v, found := lookUp(from, key)
-		if !found && !allowMissing {
-			return nil, missing(pathName(owner), from, key)
+		v, found, err := f.find(s, from, key)
+		if !found && err == nil && !allowMissing {
+			return nil, f.missing(from, key)
 		}
-		return v, nil
+		return v, err
 	}
-}
-
-func lookUp(from, key any) (v any, found bool) {
-	switch from := from.(type) {
-	case map[string]any:
-		if name, err := asKey(key); err == nil && key != nil {
-			v, found = from[name]
-		}
-	case []any:
-		if i, err := asInt(key); err == nil && -len(from) <= i && i < len(from) {
-			return from[(i+len(from))%len(from)], true
-		}
-	}
-	return v, found
-}
-
-// pathName spells a path of plain names; the parsed tree has lost its numbers.
-func pathName(node ast.Node) string {
-	switch n := node.(type) {
-	case *ast.IdentifierNode:
-		return n.Value
-	case *ast.PointerNode:
-		return "the item"
-	case *ast.ChainNode:
-		return pathName(n.Node)
-	case *ast.MemberNode:
-		if name, ok := n.Property.(*ast.StringNode); ok {
-			return pathName(n.Node) + "." + name.Value
-		}
-		return pathName(n.Node) + "[…]"
-	default:
-		return "the value"
-	}
-}
-
-func missing(owner string, from, key any) error {
-	name := Excerpt(Text(key), 60)
-	switch from := from.(type) {
-	case map[string]any:
-		return fmt.Errorf("%s has %s", owner, NoField(name, slices.Sorted(maps.Keys(from))))
-	case []any:
-		if _, err := asInt(key); err == nil {
-			return fmt.Errorf("%s has no item %s; its length is %d and the first item is 0", owner, name, len(from))
-		}
-	}
-	return fmt.Errorf("%s is %s, so it has no field %q", owner, kindOf(from), name)
 }
 
 func (c *compiler) slice(n *ast.SliceNode, base evaluator, allowNil bool) evaluator {

@@ -42,6 +42,8 @@ func weigh(v any, limit int) int {
 	switch v := v.(type) {
 	case string:
 		weight += len(v)
+	case Markup:
+		weight += len(v.HTML) + len(v.Text)
 	case decimal.Decimal:
 		weight += itemWeight + v.NumDigits()
 	case []any:

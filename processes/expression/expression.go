@@ -2,8 +2,8 @@
 // exact decimals, bare expressions, and text with {{ }}.
 //
 // Data is nil, bool, string, decimal.Decimal, []any or map[string]any, and is
-// never changed once made. Expressions may also give a time.Time or a
-// time.Duration; Plain turns those into text.
+// never changed once made. Expressions may also give a time.Time, a
+// time.Duration or Markup; Plain turns those into text.
 //
 // The syntax and parser are expr's. Its machine computes in floats and reads a
 // missing field as nil, so the parsed tree is compiled to closures here instead.

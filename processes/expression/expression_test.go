@@ -155,7 +155,7 @@ func TestOnlyQuestionMarksAllowAMissingField(t *testing.T) {
 		record.lines[3] => record.lines has no item 3
 		record.lines.n => record.lines is a list
 		map(record.lines, .x) => the item has no field "x" (it has k, n)
-		steps.lookup => steps has no field "lookup", nor any other`, evaluating(t))
+		steps.lookup => step "lookup" has no output here (no step has any)`, evaluating(t))
 }
 
 func TestWrongValuesAreErrors(t *testing.T) {

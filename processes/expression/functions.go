@@ -56,6 +56,7 @@ var functions = map[string]function{
 	"fromJSON":    one(as[string], fromJSON),
 	"toBase64":    one(as[string], sure(toBase64)),
 	"fromBase64":  one(as[string], fromBase64),
+	"table":       function{least: 2, most: 2, run: table}.orElse(nil),
 
 	"now":      {run: now},
 	"date":     {least: 1, most: 3, run: date},
@@ -63,7 +64,7 @@ var functions = map[string]function{
 
 	"first":     shallow(one(as[[]any], itemAt(0))),
 	"last":      shallow(one(as[[]any], itemAt(-1))),
-	"get":       shallow(two(anything, anything, sure2(get))),
+	"get":       {least: 2, most: 2}, // It is compiled as a path.
 	"take":      two(as[[]any], asInt, sure2(func(list []any, n int) []any { return cut(list, 0, max(n, 0)) })),
 	"reverse":   one(as[[]any], sure(reverse)),
 	"sort":      two(as[[]any], anything, func(list []any, order any) ([]any, error) { return sortedBy(list, list, order) }).orElse("asc"),
@@ -88,6 +89,12 @@ func (c *compiler) call(name string, nodes []ast.Node) evaluator {
 	}
 	if len(nodes) < f.least || len(nodes) > f.most {
 		return c.fail("%s() takes %s, not %d", name, f.arity(), len(nodes))
+	}
+	switch name {
+	case "get":
+		return member(c.finder(nodes[0], nodes[1]), c.compile(nodes[0]), c.compile(nodes[1]), true, true)
+	case "table":
+		nodes = keepColumnOrder(nodes)
 	}
 	evals := c.compileAll(nodes)
 	return func(s *Scope) (any, error) {

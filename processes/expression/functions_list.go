@@ -31,6 +31,8 @@ func typeName(v any) (string, error) {
 		return "time", nil
 	case time.Duration:
 		return "duration", nil
+	case Markup:
+		return "table", nil
 	default:
 		return "nil", nil
 	}
@@ -49,13 +51,11 @@ func length(s *Scope, args []any) (any, error) {
 	}
 }
 
-func get(from, key any) any {
-	v, _ := lookUp(from, key)
-	return v
-}
-
 func itemAt(index int) func([]any) (any, error) {
-	return func(list []any) (any, error) { return get(list, number(index)), nil }
+	return func(list []any) (any, error) {
+		v, _ := lookUp(list, number(index))
+		return v, nil
+	}
 }
 
 func reverse(list []any) []any {

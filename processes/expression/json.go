@@ -140,7 +140,7 @@ func AppendJSON(out []byte, v any) (_ []byte, err error) {
 		return appendQuoted(out, v), nil
 	case decimal.Decimal:
 		return appendNumber(out, v), nil
-	case time.Time, time.Duration:
+	case time.Time, time.Duration, Markup:
 		return appendQuoted(out, Text(v)), nil
 	case []any:
 		out = append(out, '[')

@@ -27,7 +27,6 @@ var operators = map[string]operator{
 	"<=":         ordering(func(order int) bool { return order <= 0 }),
 	">":          ordering(func(order int) bool { return order > 0 }),
 	">=":         ordering(func(order int) bool { return order >= 0 }),
-	"in":         isIn,
 	"..":         span,
 	"contains":   onTexts(strings.Contains),
 	"startsWith": onTexts(strings.HasPrefix),
@@ -67,6 +66,8 @@ func (c *compiler) binary(n *ast.BinaryNode) evaluator {
 		return logical(c.compile(n.Left), c.compile(n.Right), false)
 	case "or", "||":
 		return logical(c.compile(n.Left), c.compile(n.Right), true)
+	case "in":
+		return c.in(n)
 	case "matches":
 		return apply(c.matcher(n.Right), c.compile(n.Left), c.compile(n.Right))
 	}
@@ -197,15 +198,29 @@ func divide(a, b any) (any, error) {
 	return nil, mismatch("divide", a, b)
 }
 
-func isIn(item, collection any) (any, error) {
-	switch collection := collection.(type) {
-	case []any:
-		return slices.ContainsFunc(collection, func(other any) bool { return equal(item, other) }), nil
-	case map[string]any:
-		_, found := lookUp(collection, item)
-		return found, nil
-	default:
-		return nil, needs("a list or an object after `in`", collection)
+func (c *compiler) in(n *ast.BinaryNode) evaluator {
+	f, left, right := c.finder(n.Right, n.Left), c.compile(n.Left), c.compile(n.Right)
+	return func(s *Scope) (any, error) {
+		item, err := left(s)
+		if err != nil {
+			return nil, err
+		}
+		collection, err := right(s)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.read(item); err != nil {
+			return nil, err
+		}
+		switch list := collection.(type) {
+		case []any:
+			return slices.ContainsFunc(list, func(other any) bool { return equal(item, other) }), s.read(collection)
+		case map[string]any:
+			_, found, err := f.find(s, collection, item)
+			return found, err
+		default:
+			return nil, needs("a list or an object after `in`", collection)
+		}
 	}
 }
 

@@ -23,6 +23,8 @@ func Text(v any) string {
 		return v.UTC().Format(time.RFC3339Nano)
 	case time.Duration:
 		return formatDuration(v)
+	case Markup:
+		return v.Text
 	}
 	json, err := Encode(v)
 	if err != nil {
@@ -31,8 +33,8 @@ func Text(v any) string {
 	return string(json)
 }
 
-// Plain returns v with its times and durations as text, which is how they come
-// back from the store. It copies only what holds one.
+// Plain returns v with its times, durations and tables as text, which is how they
+// come back from the store. It copies only what holds one.
 func Plain(v any) any {
 	if isPlain(v) {
 		return v
@@ -47,7 +49,7 @@ func Plain(v any) any {
 
 func isPlain(v any) bool {
 	switch v := v.(type) {
-	case time.Time, time.Duration:
+	case time.Time, time.Duration, Markup:
 		return false
 	case []any:
 		for _, item := range v {

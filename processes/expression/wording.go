@@ -79,6 +79,8 @@ func kindOf(v any) string {
 		return "a time"
 	case time.Duration:
 		return "a duration"
+	case Markup:
+		return "a table"
 	default:
 		return fmt.Sprintf("a %T", v)
 	}
