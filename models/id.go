@@ -34,6 +34,12 @@ func (id ID) String() string {
 	return uuid.UUID(id).String()
 }
 
+// MarshalText implements encoding.TextMarshaler.
+func (id ID) MarshalText() ([]byte, error) { return uuid.UUID(id).MarshalText() }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *ID) UnmarshalText(text []byte) error { return (*uuid.UUID)(id).UnmarshalText(text) }
+
 // Value implements driver.Valuer.
 func (id ID) Value() (driver.Value, error) {
 	if id.IsZero() {

@@ -1,6 +1,9 @@
 package models
 
 import (
+	"strconv"
+
+	"github.com/google/uuid"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -11,13 +14,44 @@ import (
 // MaxKey is the most bytes in a record's key.
 const MaxKey = 4096
 
+// What a run does once is stored as records with these indexes, so that it is recorded, masked and parked like any other.
+const (
+	BeforeIndex = -1
+	AfterIndex  = -2
+	// OutputIndex has the run's output as its input.
+	OutputIndex = -3
+)
+
+// StageAt is the stage whose steps the record with an index goes through.
+func StageAt(index int) status.Stage {
+	switch {
+	case index >= 0:
+		return status.EachRecord
+	case index == BeforeIndex:
+		return status.Before
+	default:
+		return status.After
+	}
+}
+
 // Record is one fetched item within a run.
 type Record struct {
 	RunID ID  `gorm:"primaryKey"`
 	Index int `gorm:"column:idx;primaryKey;autoIncrement:false"`
 	RecordState
-	Key   string `gorm:"column:record_key"`
-	Input []byte
+	Key string `gorm:"column:record_key"`
+	// Input is JSON with secrets masked. Where any was, Sealed is the real thing, encrypted.
+	Input, Sealed []byte
+	// Seed is set when the record continues one of an earlier run; see KeySeed.
+	Seed ID
+}
+
+// KeySeed is what the idempotency keys of a record's steps are made from. A record that continues another inherits it.
+func (r Record) KeySeed() ID {
+	if !r.Seed.IsZero() {
+		return r.Seed
+	}
+	return ID(uuid.NewSHA1(uuid.UUID(r.RunID), strconv.AppendInt(nil, int64(r.Index), 10)))
 }
 
 // RecordState is the part of a record that changes.
@@ -29,7 +63,7 @@ type RecordState struct {
 	Note string
 }
 
-func (r Record) size() int { return len(r.Key) + len(r.Note) + len(r.Input) }
+func (r Record) size() int { return len(r.Key) + len(r.Note) + len(r.Input) + len(r.Sealed) }
 
 func records(db *gorm.DB, run ID) *gorm.DB { return db.Model(&Record{}).Where("run_id = ?", run) }
 
@@ -99,5 +133,20 @@ func (r Reader) NextWake(run ID) (Instant, error) {
 
 // FirstFailure returns the first failed record of a run that has one: only its index and note.
 func (r Reader) FirstFailure(run ID) (Record, error) {
-	return one[Record](inStatus(records(r.db, run), status.RecordFailed).Select("idx", "note").Order("idx"), "failed record in run", run.String())
+	return one[Record](inStatus(records(r.db, run), status.RecordFailed).Where("idx >= 0").Select("idx", "note").Order("idx"), "failed record in run", run.String())
+}
+
+// RecordsAt lists those of a run's records that have the indexes.
+func (r Reader) RecordsAt(run ID, indexes ...int) ([]Record, error) {
+	return all[Record](records(r.db, run).Where("idx IN ?", indexes).Order("idx"))
+}
+
+// RecordKeys lists a run's records from an index on, without their inputs.
+func (r Reader) RecordKeys(run ID, from, limit int) ([]Record, error) {
+	return all[Record](records(r.db, run).Select("run_id", "idx", "status", "record_key", "seed").Where("idx >= ?", from).Order("idx").Limit(limit))
+}
+
+// SetSeed makes a record continue an earlier one.
+func (tx *Tx) SetSeed(record Record, seed ID) error {
+	return records(tx.db, record.RunID).Where("idx = ?", record.Index).Update("seed", seed).Error
 }

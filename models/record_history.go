@@ -1,6 +1,7 @@
 package models
 
 import (
+	"iter"
 	"strconv"
 
 	"gorm.io/gorm"
@@ -11,7 +12,7 @@ import (
 // pageBytes bounds the inputs and outputs on one page of records, whatever limit was asked for.
 const pageBytes = 32 << 20
 
-// RecordHistory is a record as people see it, with one entry in Steps for each of Run.Steps.
+// RecordHistory is a record as people see it, with one entry in Steps for each step of its stage.
 type RecordHistory struct {
 	Record
 	Steps []StepResult
@@ -59,9 +60,44 @@ func (r Reader) Records(run Run, filter RecordFilter, paging Paging) (Page[Recor
 	return Page[RecordHistory]{items, page.Next}, err
 }
 
-// Record finds one of a run's records by index.
+// EachRecord streams a run's records in source order. read runs each query, so a caller can outlast an outage.
+func EachRecord(run Run, read func(query func(Reader) (Page[RecordHistory], error)) (Page[RecordHistory], error)) iter.Seq2[RecordHistory, error] {
+	return func(yield func(RecordHistory, error) bool) {
+		for paging := (Paging{Limit: MaxLimit}); ; {
+			page, err := read(func(r Reader) (Page[RecordHistory], error) { return r.Records(run, RecordFilter{}, paging) })
+			if err != nil {
+				yield(RecordHistory{}, err)
+				return
+			}
+			for _, record := range page.Items {
+				if !yield(record, nil) {
+					return
+				}
+			}
+			if paging.Cursor = page.Next; page.Next == "" {
+				return
+			}
+		}
+	}
+}
+
+// Stages returns what a run has done once: those of before, after and its output that it has come to, by index.
+func (r Reader) Stages(run Run) (map[int]RecordHistory, error) {
+	found, err := r.RecordsAt(run.ID, BeforeIndex, AfterIndex, OutputIndex)
+	if err != nil {
+		return nil, err
+	}
+	items, err := r.histories(run, found)
+	stages := map[int]RecordHistory{}
+	for _, item := range items {
+		stages[item.Index] = item
+	}
+	return stages, err
+}
+
+// Record finds one of a run's records, or its before or after, by index.
 func (r Reader) Record(run Run, index int) (RecordHistory, error) {
-	record, err := one[Record](sealed(r.db, run).Where("idx = ?", index), "record", strconv.Itoa(index))
+	record, err := one[Record](records(r.db, run.ID).Where("idx = ? AND idx >= ? AND idx < ?", index, AfterIndex, run.Total), "record", strconv.Itoa(index))
 	if err != nil {
 		return RecordHistory{}, err
 	}
@@ -99,19 +135,22 @@ func (r Reader) histories(run Run, records []Record) ([]RecordHistory, error) {
 
 // history fills in the steps that have no stored result.
 func history(run Run, record Record, results []StepResult) RecordHistory {
-	if record.Status == status.RecordWaiting && record.Index < run.started() {
+	if record.Status == status.RecordWaiting && !run.Claim.IsZero() && record.Index < run.started() {
 		record.Status = status.RecordRunning
 	}
 	unreached := status.StepWaiting
 	if record.Status == status.RecordSkipped {
 		unreached = status.StepSkipped
 	}
-	steps := make([]StepResult, len(run.Steps))
-	for position := range steps {
-		steps[position] = StepResult{RunID: run.ID, Index: record.Index, Position: position, Status: unreached}
-	}
-	for _, result := range results {
-		steps[result.Position] = result
+	var steps []StepResult
+	for position, step := range run.Steps {
+		switch {
+		case step.Stage != StageAt(record.Index):
+		case len(results) > 0 && results[0].Position == position:
+			steps, results = append(steps, results[0]), results[1:]
+		default:
+			steps = append(steps, StepResult{RunID: run.ID, Index: record.Index, Position: position, Status: unreached})
+		}
 	}
 	for i := 0; record.Status == status.RecordRunning && i < len(steps); i++ {
 		if !steps[i].Status.Passed() {

@@ -3,15 +3,18 @@ package models
 import (
 	"gorm.io/gorm"
 
+	"github.com/baton/baton/models/database"
 	"github.com/baton/baton/models/status"
 )
 
 // Phase is how far a run has come.
 type Phase string
 
-// A run's phases, in order. Its records are sealed once it is past Fetching.
+// A run's phases, in order. Its records are sealed once it is past Fetching;
+// Settling moves the files that they came from and takes their keys.
 const (
 	Fetching Phase = "fetch"
+	Settling Phase = "settle"
 	Working  Phase = "records"
 )
 
@@ -50,6 +53,8 @@ type Run struct {
 	SecondTry   bool
 	StartedBy   string
 	StartedAt   Instant
+	// ReadAt is when the fetch of the process's own source began; 0 if the records came from elsewhere.
+	ReadAt Instant
 	// FetchedAt is when the records were sealed.
 	FetchedAt  Instant
 	FinishedAt Instant
@@ -111,6 +116,15 @@ func (r Reader) RunsByID(ids []ID) (map[ID]Run, error) {
 // UnfinishedRuns lists a process's runs that have no outcome yet, oldest first.
 func (r Reader) UnfinishedRuns(process string) ([]Run, error) {
 	return all[Run](r.db.Where("status IN ? AND process = ?", status.Unfinished(), process).Order("id"))
+}
+
+// LastSuccess is the newest run that had read the source and succeeded when
+// this one started, or the zero Run. It never changes, however long this run takes.
+func (r Reader) LastSuccess(before Run) (last Run, err error) {
+	err = r.db.Table(database.Using(r.db, "runs", "runs_of_process")).
+		Where("process = ? AND status = ? AND read_at > 0 AND finished_at <= ?", before.Process, status.RunSucceeded, before.StartedAt).
+		Order("id DESC").Limit(1).Find(&last).Error
+	return last, err
 }
 
 // LockRun reads a run in order to change it.

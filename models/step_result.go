@@ -1,9 +1,12 @@
 package models
 
 import (
+	"database/sql/driver"
+	"encoding/json"
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/baton/baton/models/status"
@@ -15,37 +18,86 @@ type StepResult struct {
 	Index int `gorm:"column:idx;primaryKey;autoIncrement:false"`
 	// Position is the step's place in Run.Steps.
 	Position int `gorm:"primaryKey;autoIncrement:false"`
+	// Item is 0 for the step itself, and otherwise stands for the value of one item of its for_each.
+	Item     int64 `gorm:"primaryKey;autoIncrement:false"`
 	Status   status.Step
 	Attempts int
 	EndedAt  Instant
 	Micros   int64
 	Error    string
-	// Output is JSON, or nil for none. It is written as Pack gives it, and read as JSON.
+	// Output is JSON with secrets masked, or nil for none. It is written as Pack gives it, and read as JSON.
 	Output []byte
+	// Sealed is the real output, packed and encrypted, where Output is not.
+	Sealed []byte
+	Detail StepDetail
 }
+
+// StepDetail is what few results have, kept in one column that is mostly NULL.
+type StepDetail struct {
+	// Place is an item's place in its list, from 1.
+	Place int `json:"place,omitempty"`
+	// Round counts definite refusals. It is part of the idempotency key, which each one renews.
+	Round int `json:"round,omitempty"`
+	// Doubt says that an attempt may have taken effect.
+	Doubt bool `json:"doubt,omitempty"`
+	// From is the earlier run in which the step was done.
+	From ID `json:"from,omitzero"`
+}
+
+// Value implements driver.Valuer.
+func (d StepDetail) Value() (driver.Value, error) {
+	if d == (StepDetail{}) {
+		return nil, nil
+	}
+	return json.Marshal(d)
+}
+
+// Scan implements sql.Scanner.
+func (d *StepDetail) Scan(stored any) error {
+	*d = StepDetail{}
+	if text, ok := stored.([]byte); ok {
+		return json.Unmarshal(text, d)
+	}
+	return nil
+}
+
+// GormDataType tells GORM that the detail is one column.
+func (StepDetail) GormDataType() string { return "bytes" }
 
 // Duration is the step's running time.
 func (s StepResult) Duration() time.Duration { return time.Duration(s.Micros) * time.Microsecond }
 
-func (s StepResult) size() int { return len(s.Error) + len(s.Output) }
+// Size is about how many bytes the result takes.
+func (s StepResult) Size() int { return len(s.Error) + len(s.Output) + len(s.Sealed) }
+
+func (s StepResult) size() int { return s.Size() }
 
 // SaveStepResults adds or replaces results.
 func (tx *Tx) SaveStepResults(rows []StepResult) error {
 	return insert(tx, rows, clause.OnConflict{UpdateAll: true})
 }
 
-// StepResults returns the results of some of a run's records, by index and in step order.
+// StepResults returns the results of some of a run's records, by index and in step order. It leaves out those of items.
 func (r Reader) StepResults(run ID, indexes []int) (map[int][]StepResult, error) {
+	return stepResults(r.db.Where("item = 0"), run, indexes)
+}
+
+// ResultsWithItems is StepResults with the results of items, each after that of its step.
+func (r Reader) ResultsWithItems(run ID, indexes []int) (map[int][]StepResult, error) {
+	return stepResults(r.db, run, indexes)
+}
+
+func stepResults(query *gorm.DB, run ID, indexes []int) (map[int][]StepResult, error) {
 	results := map[int][]StepResult{}
 	if len(indexes) == 0 {
 		return results, nil
 	}
 	first, last := slices.Min(indexes), slices.Max(indexes)
-	query := r.db.Where("run_id = ? AND idx BETWEEN ? AND ?", run, first, last)
+	query = query.Where("run_id = ? AND idx BETWEEN ? AND ?", run, first, last)
 	if len(indexes) <= last-first {
 		query = query.Where("idx IN ?", indexes)
 	}
-	rows, err := all[StepResult](query.Order("idx, position"))
+	rows, err := all[StepResult](query.Order("idx, position, item"))
 	for _, row := range rows {
 		if row.Output, err = Unpack(row.Output); err != nil {
 			return nil, err

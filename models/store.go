@@ -1,7 +1,7 @@
 // Package models holds Baton's tables and the queries on them. It has no rules
 // of its own: what a change means is decided in jobs and processes.
 //
-// Rows are locked in the order process, cycle, run, job, record.
+// Rows are locked in the order process, cycle, run, job, record, key.
 package models
 
 import (

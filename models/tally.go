@@ -19,8 +19,14 @@ type Tally struct {
 	Frontier int
 	// Commits counts the commits of results, as a sign of progress.
 	Commits int64
-	Steps   StepTallies
+	// Doom is the error of a step that fails the whole run. It commits with that step, so no crash lets the run go on.
+	Doom string
+	// Steps are by position: those of each record, then those of before and after.
+	Steps StepTallies
 }
+
+// Handled is how many records went through steps to an end other than being skipped.
+func (t Tally) Handled() int { return t.Completed + t.Failed }
 
 // Pending is how many records have no final status.
 func (t Tally) Pending() int { return t.Total - t.Completed - t.Failed - t.Skipped }
@@ -53,14 +59,15 @@ func (t *Tally) Count(s status.Record) {
 
 // StepTally names one step of a run and counts its results.
 type StepTally struct {
-	ID        string `json:"id"`
-	Title     string `json:"title,omitempty"`
-	Kind      string `json:"kind"`
-	Completed int    `json:"completed,omitempty"`
-	Warning   int    `json:"warning,omitempty"`
-	Error     int    `json:"error,omitempty"`
-	Skipped   int    `json:"skipped,omitempty"`
-	Continued int    `json:"continued,omitempty"`
+	ID        string       `json:"id"`
+	Title     string       `json:"title,omitempty"`
+	Kind      string       `json:"kind"`
+	Stage     status.Stage `json:"stage,omitempty"`
+	Completed int          `json:"completed,omitempty"`
+	Warning   int          `json:"warning,omitempty"`
+	Error     int          `json:"error,omitempty"`
+	Skipped   int          `json:"skipped,omitempty"`
+	Continued int          `json:"continued,omitempty"`
 	// Time is the step's running time, summed over the records.
 	Time time.Duration `json:"time,omitempty"`
 	// Largest is the size of its largest output.
@@ -69,7 +76,10 @@ type StepTally struct {
 
 // Count notes a result.
 func (t *StepTally) Count(result StepResult) {
-	t.Largest = max(t.Largest, unpackedSize(result.Output))
+	t.Largest = max(t.Largest, unpackedSize(result.Output)+len(result.Sealed))
+	if result.Item != 0 {
+		return
+	}
 	switch result.Status {
 	case status.StepCompleted:
 		t.Completed++
@@ -89,6 +99,11 @@ func (t *StepTally) Count(result StepResult) {
 
 // StepTallies are a run's steps by position.
 type StepTallies []StepTally
+
+// Of returns the steps of one stage.
+func (t StepTallies) Of(stage status.Stage) StepTallies {
+	return slices.DeleteFunc(slices.Clone(t), func(step StepTally) bool { return step.Stage != stage })
+}
 
 // Value implements driver.Valuer.
 func (t StepTallies) Value() (driver.Value, error) { return json.Marshal(t) }
@@ -117,8 +132,8 @@ type Ownership struct {
 func (tx *Tx) SaveTally(id, claim ID, t Tally) (Ownership, error) {
 	save := func(halt Halt) (bool, error) {
 		result := tx.db.Exec(
-			"UPDATE runs SET total = ?, completed = ?, failed = ?, skipped = ?, frontier = ?, commits = ?, steps = ? WHERE id = ? AND claim = ? AND halt = ?",
-			t.Total, t.Completed, t.Failed, t.Skipped, t.Frontier, t.Commits, t.Steps, id, claim, string(halt))
+			"UPDATE runs SET total = ?, completed = ?, failed = ?, skipped = ?, frontier = ?, commits = ?, doom = ?, steps = ? WHERE id = ? AND claim = ? AND halt = ?",
+			t.Total, t.Completed, t.Failed, t.Skipped, t.Frontier, t.Commits, t.Doom, t.Steps, id, claim, string(halt))
 		return result.RowsAffected == 1, result.Error
 	}
 	if saved, err := save(""); saved || err != nil {

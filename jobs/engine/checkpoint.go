@@ -14,8 +14,10 @@ type checkpoint struct {
 	log     []models.LogEntry
 	// state is the record's new state; zero when it has not changed.
 	state models.RecordState
-	// reachedOutside says that losing the checkpoint would repeat something.
-	reachedOutside bool
+	// doom is set when the record's error fails the whole run.
+	doom string
+	// awaited says that the record must wait for the commit, mostly because losing it would repeat something.
+	awaited bool
 	// settled, when someone waits, gets whether the record may go on.
 	settled chan bool
 	// rejections counts how often the store has refused it.
@@ -26,11 +28,13 @@ func (o *owner) newCheckpoint(record models.Record) *checkpoint {
 	return &checkpoint{owner: o, index: record.Index}
 }
 
-func (c *checkpoint) empty() bool { return len(c.results) == 0 && c.state.Status == "" }
+func (c *checkpoint) empty() bool {
+	return len(c.results) == 0 && len(c.log) == 0 && c.state.Status == ""
+}
 
 func (c *checkpoint) size() (bytes int) {
 	for _, result := range c.results {
-		bytes += len(result.Output)
+		bytes += result.Size()
 	}
 	return bytes
 }
@@ -42,7 +46,7 @@ func (c *checkpoint) reject(err error) bool {
 	c.rejections++
 	c.state, c.log = failedState(fmt.Errorf("storing the results: %w", err)), nil
 	for i := range c.results {
-		c.results[i].Output = nil
+		c.results[i].Output, c.results[i].Sealed = nil, nil
 	}
 	if c.rejections > 1 {
 		c.results = nil

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -32,25 +33,31 @@ type feeder struct {
 	workers  int
 	working  sync.WaitGroup
 	inFlight atomic.Int64
-	idle     chan struct{}
+	// stirred says that the workers have gone idle, or have parked a record.
+	stirred chan struct{}
+	// parkedUntil is the earliest wake of the records parked since the feeder last looked; 0 if none.
+	parkedUntil atomic.Int64
 }
 
 // preload takes all of a run's records as they were just staged.
 func (f *feeder) preload(records []models.Record) {
 	f.exhausted = true
 	for _, record := range records {
-		switch {
-		case record.Status == status.RecordWaiting:
+		switch record.Status {
+		case status.RecordWaiting:
 			f.waiting = append(f.waiting, task{Record: record})
-		case record.Status == status.RecordDelayed && (f.wakeAt == 0 || record.WakeAt < f.wakeAt):
-			f.wakeAt = record.WakeAt
+		case status.RecordDelayed:
+			f.wakeAt = earlier(f.wakeAt, record.WakeAt)
 		}
 	}
 }
 
-// drain returns when only delayed records are left, or the run is halted. By then every result is settled.
+// drain returns nil once every record has a final status. Whatever it returns, every result is settled by then.
 func (f *feeder) drain() error {
-	f.tasks, f.idle = make(chan task), make(chan struct{}, 1)
+	if f.tally.Pending() == 0 {
+		return nil
+	}
+	f.tasks, f.stirred = make(chan task), make(chan struct{}, 1)
 	f.frontier.Store(int64(f.tally.Frontier))
 	f.outputBytes.Store(int64(f.tally.OutputBytes()))
 	if err := f.feed(); err != nil {
@@ -59,7 +66,10 @@ func (f *feeder) drain() error {
 	close(f.tasks)
 	f.working.Wait()
 	f.uncommitted.Wait()
-	return context.Cause(f.going)
+	if f.tally.Pending() == 0 && f.tally.Doom == "" {
+		return nil
+	}
+	return cmp.Or(context.Cause(f.going), errParked)
 }
 
 func (f *feeder) feed() error {
@@ -70,6 +80,8 @@ func (f *feeder) feed() error {
 	}
 	for f.going.Err() == nil {
 		var err error
+		idle := f.inFlight.Load() == 0 // read first: a worker notes its park before it goes idle
+		f.wakeAt = earlier(f.wakeAt, models.Instant(f.parkedUntil.Swap(0)))
 		switch {
 		case len(f.woken) > 0:
 			f.hand(&f.woken)
@@ -79,7 +91,7 @@ func (f *feeder) feed() error {
 			f.hand(&f.waiting)
 		case !f.exhausted:
 			err = f.load()
-		case f.inFlight.Load() == 0:
+		case idle:
 			return nil
 		default:
 			f.rest()
@@ -109,15 +121,35 @@ func (f *feeder) hand(tasks *[]task) {
 func (f *feeder) work() {
 	w := newWalker(f.owner)
 	for next := range f.tasks {
-		w.walk(next)
-		if f.inFlight.Add(-1) == 0 {
-			select {
-			case f.idle <- struct{}{}:
-			default:
-			}
+		state := w.walk(next, f.process.Steps)
+		parked := state.Status == status.RecordDelayed
+		if parked {
+			f.noteWake(state.WakeAt)
+		}
+		if f.inFlight.Add(-1) == 0 || parked {
+			f.stir()
 		}
 	}
 }
+
+func (f *feeder) noteWake(at models.Instant) {
+	for {
+		old := f.parkedUntil.Load()
+		if f.parkedUntil.CompareAndSwap(old, int64(earlier(models.Instant(old), at))) {
+			return
+		}
+	}
+}
+
+func (f *feeder) stir() {
+	select {
+	case f.stirred <- struct{}{}:
+	default:
+	}
+}
+
+// earlier returns the earlier of two times, of which 0 is none.
+func earlier(a, b models.Instant) models.Instant { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
 // rest waits for the workers to finish or a delayed record to come due.
 func (f *feeder) rest() {
@@ -126,7 +158,7 @@ func (f *feeder) rest() {
 		due = time.After(min(f.Tick, f.wakeAt.Time().Sub(f.Store.Now())))
 	}
 	select {
-	case <-f.idle:
+	case <-f.stirred:
 	case <-due:
 	case <-f.going.Done():
 	}
@@ -176,13 +208,13 @@ func (f *feeder) readWake() (err error) {
 	return err
 }
 
-func (f *feeder) readTasks(query func(models.Reader) ([]models.Record, error)) ([]task, error) {
-	return read(f.going, f.Engine, "loading records", func(r models.Reader) ([]task, error) {
+func (o *owner) readTasks(query func(models.Reader) ([]models.Record, error)) ([]task, error) {
+	return read(o.going, o.Engine, "loading records", func(r models.Reader) ([]task, error) {
 		records, err := query(r)
 		if err != nil {
 			return nil, err
 		}
-		results, err := r.StepResults(f.run.ID, models.Indexes(records))
+		results, err := r.ResultsWithItems(o.run.ID, models.Indexes(records))
 		tasks := make([]task, len(records))
 		for i, record := range records {
 			tasks[i] = task{record, results[record.Index]}

@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
@@ -28,30 +30,69 @@ type staging struct {
 	bytes   int
 	counts  models.Tally
 	largest int
+	// readAt and phase are for the run once it is sealed.
+	readAt models.Instant
+	phase  models.Phase
 }
 
-// fetch stages all of the source's records and seals them. If they fit in one
-// batch, the feeder gets them without reading them back.
-func (o *owner) fetch(feed *feeder) error {
-	if !o.fresh {
-		if err := o.discardUnsealed(); err != nil {
-			return o.unlessHalted(err)
-		}
+// fetch stages all of the source's records, if it is wanted, and seals them. If they
+// fit in one batch and are ready for steps, the feeder gets them without reading them back.
+func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
+	if err := o.discardUnsealed(); err != nil {
+		return o.unlessHalted(err)
 	}
-	s := &staging{owner: o, intake: newIntake(o)}
-	scope := o.scope
-	err := o.process.SourceKind().Fetch(o.going, &sources.Call{Scope: &scope, Env: o.Env, Payload: o.trigger.Payload}, s.add)
+	s := &staging{owner: o, intake: newIntake(o), counts: o.tally.Clone(), phase: models.Working}
+	if wanted {
+		err = s.read()
+	}
 	if err == nil {
 		err = s.store(s.seal)
 	}
 	if err != nil {
 		return o.unlessHalted(err)
 	}
-	o.run.Phase, o.run.Largest, o.tally = models.Working, s.largest, s.sealedTally()
-	if len(s.batch) == s.counts.Total {
+	o.run.Phase, o.run.Largest, o.tally = s.phase, s.largest, s.sealedTally()
+	if s.excess() != "" {
+		o.halt(errHalted)
+	}
+	if len(s.batch) == s.counts.Total && s.phase == models.Working {
 		feed.preload(s.batch)
 	}
 	return nil
+}
+
+func (s *staging) read() (err error) {
+	s.readAt = s.now()
+	if s.needsSettling() {
+		s.phase = models.Settling
+	}
+	if source := s.process.SourceKind(); s.process.GroupBy.IsZero() {
+		err = source.Fetch(s.going, s.sourceCall(), s.add)
+	} else {
+		err = sources.Group(s.going, s.sourceCall(), s.process.GroupBy, source, s.add)
+	}
+	if least := s.process.Expect.Min; err == nil && s.counts.Total < least {
+		return fmt.Errorf("the source gave %s, and expect asks for at least %d", english.Plural(s.counts.Total, "record", ""), least)
+	}
+	return err
+}
+
+// excess says why the run must pause before any step, if it must.
+func (s *staging) excess() string {
+	most := s.process.Expect.Max
+	if most == nil || s.counts.Total <= *most {
+		return ""
+	}
+	return fmt.Sprintf("The source gave %s, and expect allows at most %d. No step has run; look at the records, then unpause or stop the run",
+		english.Plural(s.counts.Total, "record", ""), *most)
+}
+
+func (o *owner) sourceCall() *sources.Call {
+	scope := o.scope
+	return &sources.Call{Scope: &scope, Env: o.env, Payload: o.trigger.Payload, Ledger: o.ledger(), Log: func(message string) {
+		entry := o.logEntry(status.LevelInfo, message)
+		_ = o.fenced("logging", func(tx *models.Tx, _ models.Run) error { return tx.AddLog(entry) }) // the next write fails likewise
+	}}
 }
 
 func (s *staging) add(input []byte) error {
@@ -69,11 +110,12 @@ func (s *staging) add(input []byte) error {
 		return err
 	}
 	if record.Status == status.RecordFailed {
-		s.log = append(s.log, models.NewLogEntry(s.run, s.now(), status.LevelError, nameOf(record)+": "+record.Note))
+		s.log = append(s.log, s.logEntry(status.LevelError, nameOf(record)+": "+record.Note))
 	}
+	size := len(record.Input) + len(record.Sealed)
 	s.counts.Total++
 	s.counts.Count(record.Status)
-	s.batch, s.bytes, s.largest = append(s.batch, record), s.bytes+len(input), max(s.largest, len(input))
+	s.batch, s.bytes, s.largest = append(s.batch, record), s.bytes+size, max(s.largest, size)
 	return s.going.Err()
 }
 
@@ -109,21 +151,28 @@ func (s *staging) reject(record *models.Record, err error) {
 	if record.Status != status.RecordFailed {
 		s.counts.Count(status.RecordFailed)
 	}
-	record.Input, record.RecordState = []byte("null"), failedState(fmt.Errorf("storing the record: %w", err))
+	record.Input, record.Sealed, record.RecordState = []byte("null"), nil, failedState(fmt.Errorf("storing the record: %w", err))
 }
 
 func (s *staging) seal(tx *models.Tx, run models.Run) error {
-	run.Phase, run.FetchedAt, run.Largest, run.Tally = models.Working, tx.Now(), s.largest, s.sealedTally()
+	run.Phase, run.ReadAt, run.FetchedAt, run.Largest, run.Tally = s.phase, s.readAt, tx.Now(), s.largest, s.sealedTally()
+	if excess := s.excess(); excess != "" && run.Halt != models.HaltStop {
+		run.Halt, run.HaltedBy, run.Error = models.HaltPause, "", excess
+		if err := tx.AddLog(s.logEntry(status.LevelWarning, excess)); err != nil {
+			return err
+		}
+	}
 	return tx.SaveRun(run)
 }
 
 func (s *staging) sealedTally() models.Tally {
 	tally := s.counts
-	tally.Commits = s.run.Commits + 1
-	for _, step := range s.process.Steps {
-		tally.Steps = append(tally.Steps, models.StepTally{ID: step.ID, Title: step.Title, Kind: step.KindName})
-	}
+	tally.Commits++
 	return tally
+}
+
+func (o *owner) logEntry(level status.Level, message string) models.LogEntry {
+	return models.NewLogEntry(o.run, o.now(), level, o.shared.message(message))
 }
 
 // discardUnsealed removes what a fetch that did not end has staged.

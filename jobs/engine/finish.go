@@ -52,9 +52,11 @@ func (o *owner) tryToConclude(outcome error) error {
 			return err
 		case locked.Run.Claim != o.run.Claim:
 			return errNotOurs
+		case locked.Run.Doom != "":
+			return locked.Finish(status.Broke, locked.Run.Doom)
 		case failed:
-			return locked.Finish(failure.ending, failure.Error())
-		case locked.Run.Phase != models.Fetching && locked.Run.Pending() == 0:
+			return locked.Finish(failure.ending, o.shared.message(failure.Error()))
+		case outcome == nil:
 			return locked.Finish(status.WorkedThrough, "")
 		default:
 			return locked.Suspend()

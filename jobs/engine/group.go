@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/baton/baton/models"
@@ -29,7 +30,10 @@ func newGroup(checkpoints []*checkpoint) (g group) {
 			shares[c.owner], g = s, append(g, s)
 		}
 		s.checkpoints = append(s.checkpoints, c)
-		s.tally.Count(c.state.Status)
+		s.tally.Doom = cmp.Or(s.tally.Doom, c.doom)
+		if c.index >= 0 {
+			s.tally.Count(c.state.Status)
+		}
 		for _, result := range c.results {
 			s.tally.Steps[result.Position].Count(result)
 		}

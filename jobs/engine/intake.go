@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/baton/baton/models"
@@ -15,18 +17,21 @@ type intake struct {
 	run     models.ID
 	process *definition.Process
 	scope   *expression.Scope
+	veil    veil
 }
 
 func newIntake(o *owner) intake {
 	scope := o.scope
-	return intake{run: o.run.ID, process: o.process, scope: &scope}
+	return intake{run: o.run.ID, process: o.process, scope: &scope, veil: o.shared}
 }
 
 // admit returns a record ready to be staged. Trouble with its key fails that
 // record; trouble with the Schedule Expression is an error, and fails the run.
 func (in intake) admit(index int, input []byte) (record models.Record, err error) {
-	record = models.Record{RunID: in.run, Index: index, Input: input}
-	record.Status = status.RecordWaiting
+	record = models.Record{RunID: in.run, Index: index, RecordState: models.RecordState{Status: status.RecordWaiting}}
+	if record.Input, record.Sealed, err = in.veil.conceal(input, false); err != nil {
+		return record, fmt.Errorf("%s: %w", nameOf(record), err)
+	}
 	timing := in.process.Schedule.Expression
 	if in.process.Key.IsZero() && timing.IsZero() {
 		return record, nil
@@ -35,7 +40,7 @@ func (in intake) admit(index int, input []byte) (record models.Record, err error
 		record.Key, err = in.key()
 	}
 	if err != nil {
-		record.RecordState = failedState(err)
+		record.RecordState = models.RecordState{Status: status.RecordFailed, Note: in.veil.message(err.Error())}
 		return record, nil
 	}
 	if timing.IsZero() {
@@ -64,6 +69,13 @@ func (in intake) key() (string, error) {
 	if len(key) > models.MaxKey {
 		return "", fmt.Errorf("key: it is %d bytes long, and the limit is %d", len(key), models.MaxKey)
 	}
+	if in.process.Once.On && strings.TrimSpace(key) == "" {
+		return "", fmt.Errorf("key: %s is empty, so once cannot tell this record from another", in.process.Key)
+	}
+	if masked := in.veil.mask().Text(key); masked != key {
+		// It must stay apart from other keys, and the same from run to run.
+		return fmt.Sprintf("%s %.8x", models.Message(masked), sha256.Sum256([]byte(key))), nil
+	}
 	return key, nil
 }
 
@@ -76,10 +88,14 @@ func (in intake) due(timing expression.Expr, fetchedAt time.Time) (time.Time, er
 }
 
 func nameOf(record models.Record) string {
-	if record.Key == "" {
+	switch {
+	case record.Index < 0:
+		return string(models.StageAt(record.Index))
+	case record.Key == "":
 		return fmt.Sprintf("record %d", record.Index+1)
+	default:
+		return fmt.Sprintf("record %d (key %s)", record.Index+1, record.Key)
 	}
-	return fmt.Sprintf("record %d (key %s)", record.Index+1, record.Key)
 }
 
 func failedState(err error) models.RecordState {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/definition"
 	"github.com/baton/baton/processes/expression"
 )
@@ -15,8 +16,12 @@ import (
 // maxTakeovers is how often a job is taken over without progress before its run fails.
 const maxTakeovers = 5
 
-// errHalted means that a person has asked for a pause or a stop.
-var errHalted = errors.New("the run was halted")
+var (
+	// errHalted means that the run's row says why it may not go on: a pause, a stop or its doom.
+	errHalted = errors.New("the run was halted")
+	// errParked means that all that is left of the run is delayed.
+	errParked = errors.New("the run is waiting")
+)
 
 // owner is one job's work on its run.
 type owner struct {
@@ -33,6 +38,11 @@ type owner struct {
 	trigger models.Trigger
 	// scope is what every expression of the run sees; each record has a copy.
 	scope expression.Scope
+	// env knows the process's connections; limited are those of them with a rate limit.
+	env     *connect.Env
+	limited map[string]bool
+	// shared is the veil that each record starts with.
+	shared veil
 
 	// tally is the counters as committed. While records are being worked on, only the writer touches it.
 	tally models.Tally
@@ -46,7 +56,8 @@ type owner struct {
 
 // own takes a claimed run as far as it can go, and then finishes it or sets it aside.
 func (e *Engine) own(life lifetime, c claimed) error {
-	o := &owner{Engine: e, claimed: c, life: life, tally: c.run.Tally}
+	o := &owner{Engine: e, claimed: c, life: life, tally: c.run.Tally, env: e.Env}
+	o.shared.of = o
 	o.going, o.halt = context.WithCancelCause(life.starting)
 	o.lease = e.leases.keep(c.job, func() { o.halt(errNotOurs) })
 	defer e.leases.release(o.lease)
@@ -60,48 +71,37 @@ func (e *Engine) own(life lifetime, c claimed) error {
 	return o.conclude(err)
 }
 
-// advance returns a *runFailure if the run has failed as a whole.
+// advance returns nil if the run has come to its end, and a *runFailure if it has failed as a whole.
 func (o *owner) advance() error {
 	if o.job.Takeovers >= maxTakeovers {
 		return broke(fmt.Errorf("the run's worker stopped %d times in a row without getting any further, so Baton gave up; "+
 			"the server's log may say why, such as too little memory", maxTakeovers))
 	}
+	if o.run.Doom != "" {
+		return errHalted
+	}
 	if err := o.prepare(); err != nil {
+		return err
+	}
+	wanted, err := o.runBefore()
+	if err != nil {
 		return err
 	}
 	feed := &feeder{owner: o}
 	if o.run.Phase == models.Fetching {
-		if err := o.fetch(feed); err != nil {
+		if err := o.fetch(feed, wanted); err != nil {
 			return err
 		}
 	}
-	return feed.drain()
-}
-
-func (o *owner) prepare() (err error) {
-	err = o.outlast(o.going, "reading a run's process", func(ctx context.Context) (err error) {
-		if o.process, err = o.Catalog.Definition(ctx, o.run.Process, o.run.Version); err != nil {
+	if o.run.Phase == models.Settling {
+		if err := o.settle(); err != nil {
 			return err
 		}
-		o.trigger, err = o.Store.Read(ctx).Trigger(o.run.JobID)
+	}
+	if err := feed.drain(); err != nil {
 		return err
-	})
-	if err != nil {
-		return o.unlessHalted(err)
 	}
-	var payload any
-	if o.trigger.Payload != nil {
-		if payload, err = expression.Decode(o.trigger.Payload); err != nil {
-			return broke(fmt.Errorf("reading the payload: %w", err))
-		}
-	}
-	o.scope = expression.Scope{
-		Vars:    o.process.Variables,
-		Trigger: map[string]any{"payload": payload, "timestamp": o.trigger.TriggeredAt.Time()},
-		Run:     map[string]any{"id": o.run.ID.String(), "url": o.URL + "/runs/" + o.run.ID.String(), "started_at": o.run.StartedAt.Time()},
-		Now:     o.Store.Now,
-	}
-	return nil
+	return o.runAfter()
 }
 
 // unlessHalted makes an error the run's failure, unless it comes of the work being cut off.
@@ -123,7 +123,15 @@ func (o *owner) mayStart() bool { return o.leases.await(o.going, o.lease) }
 
 // fenced runs a change if this owner still owns the run, which it locks.
 func (o *owner) fenced(doing string, change func(*models.Tx, models.Run) error) error {
+	return o.fencedAfter(doing, func(*models.Tx) error { return nil }, change)
+}
+
+// fencedAfter is fenced for a change that needs a lock which comes before the run's.
+func (o *owner) fencedAfter(doing string, lock func(*models.Tx) error, change func(*models.Tx, models.Run) error) error {
 	err := o.write(o.life.writing, doing, func(tx *models.Tx) error {
+		if err := lock(tx); err != nil {
+			return err
+		}
 		run, err := tx.LockRun(o.run.ID)
 		if err != nil {
 			return err

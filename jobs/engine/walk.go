@@ -1,14 +1,10 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
-	"runtime/debug"
-	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
@@ -23,28 +19,64 @@ var errInterrupted = errors.New("the step was interrupted")
 // walker takes records through the steps, one record at a time.
 type walker struct {
 	*owner
+	veil
 	scope  expression.Scope
 	record models.Record
+	// recorded are the results that the record came with.
+	recorded map[resultKey]models.StepResult
 	// news is what has happened to the record since its last commit.
 	news *checkpoint
+	// outcomes is set under after.
+	outcomes iter.Seq2[steps.Outcome, error]
 }
 
-func newWalker(o *owner) *walker { return &walker{owner: o, scope: o.scope} }
+type resultKey struct {
+	position int
+	item     int64
+}
 
-// walk takes a record as far as it can go. Before a step reaches outside, and
-// before the worker takes another record, what the last such step did is durable.
-func (w *walker) walk(t task) {
-	w.record = t.Record
-	w.news = w.newCheckpoint(t.Record)
-	switch err := w.takeSteps(t.results); {
-	case err == nil:
-		w.news.state.Status = status.RecordCompleted
-	case errors.Is(err, steps.ErrFiltered):
-		w.news.state = models.RecordState{Status: status.RecordSkipped, Note: models.Message(err.Error())}
-	case !errors.Is(err, errInterrupted):
-		w.news.state = failedState(err)
+func newWalker(o *owner) *walker {
+	return &walker{owner: o, veil: o.shared, scope: o.scope, recorded: map[resultKey]models.StepResult{}}
+}
+
+// walk takes a record as far as it can go, and returns its new state, if it has one. Before a step
+// reaches outside, and before the worker takes another record, what the last such step did is durable.
+func (w *walker) walk(t task, stage []definition.Step) (state models.RecordState) {
+	err := w.takeUp(t)
+	for i := 0; err == nil && i < len(stage); i++ {
+		err = w.take(&stage[i])
 	}
-	w.commit()
+	park, parked := errors.AsType[*steps.Park](err)
+	switch {
+	case err == nil:
+		state.Status = status.RecordCompleted
+	case parked:
+		state = models.RecordState{Status: status.RecordDelayed, WakeAt: models.NotBefore(park.Until), Note: w.message(park.Reason)}
+	case errors.Is(err, steps.ErrFiltered):
+		state = models.RecordState{Status: status.RecordSkipped, Note: w.message(err.Error())}
+	case !errors.Is(err, errInterrupted):
+		state = models.RecordState{Status: status.RecordFailed, Note: w.message(err.Error())}
+	}
+	w.news.state = state
+	// The feeder finds a parked record in the store.
+	w.news.awaited = w.news.awaited || parked
+	if !w.commit() {
+		return models.RecordState{}
+	}
+	return state
+}
+
+// takeUp starts on a record.
+func (w *walker) takeUp(t task) (err error) {
+	w.record, w.news, w.veil, w.scope.Steps = t.Record, w.newCheckpoint(t.Record), w.shared, w.owner.scope.Steps
+	clear(w.recorded)
+	for _, result := range t.results {
+		w.recorded[resultKey{result.Position, result.Item}] = result
+	}
+	if w.scope.Record, err = w.reveal(t.Input, t.Sealed); err != nil {
+		return fmt.Errorf("reading the record: %w", err)
+	}
+	return nil
 }
 
 // commit hands the news to the writer, and reports whether the record may go on.
@@ -54,20 +86,58 @@ func (w *walker) commit() bool {
 	return w.writer.commit(news)
 }
 
-func (w *walker) takeSteps(earlier []models.StepResult) error {
-	next, err := w.restore(earlier)
-	if err != nil {
+// take gets the record past one step.
+func (w *walker) take(step *definition.Step) error {
+	result := w.resultOf(step, 0)
+	output, err := w.outcome(step, &result)
+	switch {
+	case err == nil:
+		w.provide(step, output)
+		return nil
+	case errors.Is(err, steps.ErrFiltered):
+		return filtered{step.ID}
+	}
+	err = fmt.Errorf("step %s: %w", step.ID, err)
+	if result.Status == status.StepError && step.OnError == definition.FailRun {
+		w.news.doom = w.message(nameOf(w.record) + ": " + err.Error())
+		w.halt(errHalted)
+	}
+	return err
+}
+
+// recall puts the outputs of the steps that a record has passed in scope, and does nothing.
+func (w *walker) recall(t task, stage []definition.Step) error {
+	if err := w.takeUp(t); err != nil {
 		return err
 	}
-	for position := next; position < len(w.process.Steps); position++ {
-		step := &w.process.Steps[position]
-		if err := w.take(position, step); errors.Is(err, steps.ErrFiltered) {
-			return filtered{step.ID}
-		} else if err != nil {
-			return fmt.Errorf("step %s: %w", step.ID, err)
+	for i := range stage {
+		if result := w.resultOf(&stage[i], 0); result.Status.Passed() {
+			output, err := w.outcome(&stage[i], &result)
+			if err != nil {
+				return err
+			}
+			w.provide(&stage[i], output)
 		}
 	}
 	return nil
+}
+
+// resultOf is what is on record for a step or one of its items.
+func (w *walker) resultOf(step *definition.Step, item int64) models.StepResult {
+	if result, ok := w.recorded[resultKey{step.Position, item}]; ok {
+		return result
+	}
+	return models.StepResult{RunID: w.run.ID, Index: w.record.Index, Position: step.Position, Item: item, Status: status.StepWaiting}
+}
+
+// provide puts a step's output in scope. It may hold the old map, as `{{ steps }}` does, so that one is left as it is.
+func (w *walker) provide(step *definition.Step, output any) {
+	if output != nil {
+		outputs := make(map[string]any, len(w.scope.Steps)+1)
+		maps.Copy(outputs, w.scope.Steps)
+		outputs[step.ID] = output
+		w.scope.Steps = outputs
+	}
 }
 
 type filtered struct{ step string }
@@ -75,112 +145,8 @@ type filtered struct{ step string }
 func (f filtered) Error() string { return "Filtered out by step " + f.step }
 func (filtered) Unwrap() error   { return steps.ErrFiltered }
 
-// restore sets up the scope from what is recorded, and returns the first step that is not.
-func (w *walker) restore(earlier []models.StepResult) (next int, err error) {
-	if w.scope.Record, err = expression.Decode(w.record.Input); err != nil {
-		return 0, fmt.Errorf("reading the record: %w", err)
-	}
-	w.scope.Steps = make(map[string]any, len(w.process.Steps))
-	for _, result := range earlier {
-		if !result.Status.Passed() {
-			break
-		}
-		next = result.Position + 1
-		if result.Output != nil {
-			id := w.process.Steps[result.Position].ID
-			if w.scope.Steps[id], err = expression.Decode(result.Output); err != nil {
-				return 0, fmt.Errorf("reading the output of step %s: %w", id, err)
-			}
-		}
-	}
-	return next, nil
-}
-
-// take does one step and notes its result.
-func (w *walker) take(position int, step *definition.Step) (err error) {
-	result := models.StepResult{RunID: w.run.ID, Index: w.record.Index, Position: position, Status: status.StepSkipped}
-	wanted := true
-	if !step.If.IsZero() {
-		if wanted, err = step.If.Bool(&w.scope); err != nil {
-			err = fmt.Errorf("if: %w", err)
-		}
-	}
-	if wanted && err == nil {
-		result.Status = status.StepCompleted
-		err = w.attempt(step, &result)
-	}
-	switch {
-	case errors.Is(err, errInterrupted):
-		return err
-	case err != nil && !errors.Is(err, steps.ErrFiltered):
-		result.Status, result.Error = status.StepError, models.Message(err.Error())
-		w.log(step, status.LevelError, result.Error)
-	}
-	result.EndedAt = w.now()
-	w.news.results = append(w.news.results, result)
-	return err
-}
-
-func (w *walker) attempt(step *definition.Step, result *models.StepResult) error {
-	effect := step.Effect()
-	if effect != steps.Pure && w.news.reachedOutside && !w.commit() || !w.mayStart() {
-		return errInterrupted
-	}
-	ctx := w.life.stepping
-	call := steps.Call{Scope: &w.scope, Env: w.Env, Log: func(message string) { w.log(step, status.LevelInfo, message) }}
-	if effect != steps.Pure {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, step.Limit())
-		defer cancel()
-		w.news.reachedOutside = true
-	}
-	if effect == steps.Changes {
-		call.Key = uuid.NewSHA1(uuid.UUID(w.run.ID), fmt.Appendf(nil, "%d %s", w.record.Index, step.ID)).String()
-	}
-	began := time.Now()
-	output, err := w.call(ctx, step, &call)
-	if err != nil && w.life.stepping.Err() != nil {
-		return errInterrupted
-	}
-	if err != nil && ctx.Err() != nil {
-		err = fmt.Errorf("%w (the step's timeout is %s)", err, step.Limit())
-	}
-	result.Attempts++
-	result.Micros += time.Since(began).Microseconds()
-	return errors.Join(err, w.keep(step, result, output))
-}
-
-// call runs a step. A fault in Baton that a record's data brings out fails that record, not the worker.
-func (w *walker) call(ctx context.Context, step *definition.Step, call *steps.Call) (output any, err error) {
-	defer func() {
-		if panicked := recover(); panicked != nil {
-			w.Log.Error("a step panicked", "run", w.run.ID.String(), "step", step.ID, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error: %v", panicked)
-		}
-	}()
-	return step.Kind.Run(ctx, call)
-}
-
-// keep makes a step's output part of its result and of the scope.
-func (w *walker) keep(step *definition.Step, result *models.StepResult, output any) error {
-	if output == nil {
-		return nil
-	}
-	encoded, err := expression.Encode(output)
-	if err != nil {
-		return fmt.Errorf("storing the output: %w", err)
-	}
-	if result.Output, err = models.Pack(encoded); err != nil {
-		return fmt.Errorf("storing the output: %w", err)
-	}
-	// The output may hold the old map, as `{{ steps }}` does, so that one is left as it is.
-	w.scope.Steps = maps.Clone(w.scope.Steps)
-	w.scope.Steps[step.ID] = output
-	return nil
-}
-
 func (w *walker) log(step *definition.Step, level status.Level, message string) {
-	entry := models.NewLogEntry(w.run, w.now(), level, message)
+	entry := models.NewLogEntry(w.run, w.now(), level, w.message(message))
 	entry.Step, entry.Key = step.ID, w.record.Key
 	w.news.log = append(w.news.log, entry)
 }

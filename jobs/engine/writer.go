@@ -33,7 +33,7 @@ func (w *writer) commit(c *checkpoint) bool {
 	if c.empty() {
 		return true
 	}
-	if c.reachedOutside || c.size() > smallBytes {
+	if c.awaited || c.size() > smallBytes {
 		c.settled = make(chan bool, 1)
 	}
 	c.owner.uncommitted.Add(1)

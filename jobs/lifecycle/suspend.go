@@ -26,7 +26,7 @@ func (l *Locked) Suspend() error {
 	if err != nil {
 		return err
 	}
-	l.Run.Status = status.RunRunning
+	l.Run.Status, l.Run.Error = status.RunRunning, ""
 	if wake > l.tx.Now() {
 		l.Run.Status, l.Run.WakeAt = status.RunWaiting, wake
 	}
@@ -44,7 +44,7 @@ func (l *Locked) Suspend() error {
 // nextWork is when the run next has something to do: now, unless only delayed records are left.
 func (l *Locked) nextWork() (models.Instant, error) {
 	ready, err := l.tx.WaitingRecords(l.Run.ID, 0, 1)
-	if err != nil || len(ready) > 0 {
+	if err != nil || len(ready) > 0 || l.Run.Phase == models.Settling {
 		return l.tx.Now(), err
 	}
 	wake, err := l.tx.NextWake(l.Run.ID)

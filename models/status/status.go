@@ -73,6 +73,9 @@ func Records() []Record {
 	return []Record{RecordWaiting, RecordRunning, RecordDelayed, RecordCompleted, RecordFailed, RecordSkipped}
 }
 
+// Final reports whether the record's run has done with it.
+func (r Record) Final() bool { return r == RecordCompleted || r == RecordFailed || r == RecordSkipped }
+
 // Step is where one step stands for one record.
 type Step string
 
@@ -133,3 +136,13 @@ const (
 
 // Levels lists every log level.
 func Levels() []Level { return []Level{LevelInfo, LevelWarning, LevelError} }
+
+// Stage is the part of a run that a step belongs to.
+type Stage string
+
+// The stages. The steps of Before and After run once for the whole run.
+const (
+	Before     Stage = "before"
+	EachRecord Stage = ""
+	After      Stage = "after"
+)

@@ -1,14 +1,212 @@
 package connect
 
+import (
+	"bytes"
+	"encoding/base64"
+	"html"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Masked stands for a secret.
+const Masked = "***"
+
+const (
+	// Masking every "1" for a cookie of that value would leave nothing readable.
+	shortestSecret = 4
+	// A secret shorter than this is hidden only where it stands as a word, or it would garble other words.
+	longSecret = 8
+)
+
 // Mask hides secrets in what is stored to be shown. It never changes; nil knows no secret.
-type Mask struct{}
+type Mask struct {
+	// forms are the secrets as a server may echo them, longest first.
+	forms []string
+}
 
 // With returns a Mask that also hides more secrets.
-func (m *Mask) With(_ ...string) *Mask { return m }
+func (m *Mask) With(secrets ...string) *Mask {
+	var forms []string
+	for _, secret := range secrets {
+		if len(secret) >= shortestSecret {
+			quoted := strconv.Quote(secret)
+			forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), escapeQuery(secret), html.EscapeString(secret),
+				quoted[1:len(quoted)-1], strings.ReplaceAll(secret, "/", `\/`), base64.RawStdEncoding.EncodeToString([]byte(secret)))
+		}
+	}
+	if len(forms) == 0 {
+		return m
+	}
+	if m != nil {
+		forms = append(forms, m.forms...)
+	}
+	return newMask(forms)
+}
+
+// And returns a Mask that hides what either does.
+func (m *Mask) And(other *Mask) *Mask {
+	switch {
+	case other == nil:
+		return m
+	case m == nil:
+		return other
+	default:
+		return newMask(slices.Concat(m.forms, other.forms))
+	}
+}
+
+func newMask(forms []string) *Mask {
+	slices.SortFunc(forms, func(a, b string) int {
+		if len(a) != len(b) {
+			return len(b) - len(a)
+		}
+		return strings.Compare(a, b)
+	})
+	return &Mask{slices.Compact(forms)}
+}
 
 // Text hides the secrets in an error or log message.
-func (m *Mask) Text(text string) string { return text }
+func (m *Mask) Text(text string) string {
+	if m == nil {
+		return text
+	}
+	for _, form := range m.forms {
+		if len(form) >= longSecret {
+			text = hideCut(strings.ReplaceAll(text, form, Masked), form)
+		} else {
+			text = hideWord(text, form)
+		}
+	}
+	return text
+}
+
+// hideCut hides the start of a secret that an excerpt has cut short.
+func hideCut(text, secret string) string {
+	if !strings.Contains(text, "…") || !strings.Contains(text, secret[:shortestSecret]) {
+		return text
+	}
+	for n := len(secret) - 1; n >= shortestSecret; n-- {
+		text = strings.ReplaceAll(text, secret[:n]+"…", Masked+"…")
+	}
+	return text
+}
+
+func hideWord(text, word string) string {
+	if !strings.Contains(text, word) {
+		return text
+	}
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	parts := strings.Split(text, word)
+	var out strings.Builder
+	for i, part := range parts[1:] {
+		out.WriteString(parts[i])
+		if inWord(utf8.DecodeLastRuneInString(parts[i])) || inWord(utf8.DecodeRuneInString(part)) {
+			out.WriteString(word)
+		} else {
+			out.WriteString(Masked)
+		}
+	}
+	return out.String() + parts[len(parts)-1]
+}
 
 // JSON hides the secrets, and the values of cookie and authorization headers, in compact JSON.
-// It returns the values of those headers too, and nil for masked when there was nothing to hide.
-func (m *Mask) JSON(_ []byte) (masked []byte, headers []string) { return nil, nil }
+// It returns the credentials in those headers too, and nil for masked when there was nothing to hide.
+func (m *Mask) JSON(json []byte) (masked []byte, credentials []string) {
+	if bytes.Contains(json, []byte(`ookie"`)) || bytes.Contains(json, []byte(`uthorization"`)) {
+		eachText(json, func(text string, where *jsontext.Decoder) string {
+			if isCredentialHeader(where.StackPointer()) {
+				credentials = append(credentials, credentialsIn(text)...)
+			}
+			return text
+		})
+	}
+	if m = m.With(credentials...); credentials == nil && !m.mayBeIn(json) {
+		return nil, nil
+	}
+	return eachText(json, func(text string, where *jsontext.Decoder) string {
+		if credentials != nil && isCredentialHeader(where.StackPointer()) && !isName(where) {
+			return Masked
+		}
+		return m.Text(text)
+	}), credentials
+}
+
+func (m *Mask) mayBeIn(json []byte) bool {
+	// JSON can spell any letter with an escape.
+	return m != nil && (bytes.IndexByte(json, '\\') >= 0 ||
+		slices.ContainsFunc(m.forms, func(form string) bool { return bytes.Contains(json, []byte(form)) }))
+}
+
+// isCredentialHeader looks only under "headers": a payment's "authorization" is data.
+func isCredentialHeader(at jsontext.Pointer) bool {
+	if _, err := strconv.Atoi(at.LastToken()); err == nil {
+		at = at.Parent()
+	}
+	return strings.EqualFold(at.Parent().LastToken(), "headers") && isCredentialName(at.LastToken())
+}
+
+func isCredentialName(name string) bool {
+	return slices.Contains([]string{"cookie", "set-cookie", "authorization", "proxy-authorization"}, strings.ToLower(name))
+}
+
+// credentialsIn returns a header's value and the parts of it that are worth stealing.
+func credentialsIn(header string) []string {
+	if isCredentialName(header) {
+		return nil
+	}
+	found := []string{header}
+	for _, part := range strings.FieldsFunc(header, func(r rune) bool { return r == ';' || r == ',' || r == ' ' }) {
+		name, value, paired := strings.Cut(part, "=")
+		if !paired || strings.Trim(value, "=") == "" {
+			value = part
+		}
+		attribute := slices.Contains([]string{"domain", "path", "expires", "max-age", "samesite", "httponly", "partitioned"}, strings.ToLower(name))
+		if len(value) >= longSecret && !attribute && strings.Count(value, ":") != 2 { // that is the time of Expires
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+func isName(d *jsontext.Decoder) bool {
+	kind, length := d.StackIndex(d.StackDepth())
+	return kind == '{' && length%2 == 1
+}
+
+// eachText rewrites the names, texts and numbers in JSON, and returns nil if none changed.
+func eachText(json []byte, rewrite func(text string, where *jsontext.Decoder) string) (out []byte) {
+	d := jsontext.NewDecoder(bytes.NewBuffer(json), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	copied := 0
+	for {
+		if kind := d.PeekKind(); kind != '"' && kind != '0' {
+			if _, err := d.ReadToken(); err != nil {
+				break
+			}
+			continue
+		}
+		raw, err := d.ReadValue()
+		if err != nil {
+			break
+		}
+		text := string(raw)
+		if raw.Kind() == '"' {
+			unquoted, _ := jsontext.AppendUnquote(nil, raw) // it mends what it complains of
+			text = string(unquoted)
+		}
+		if changed := rewrite(text, d); changed != text {
+			end := int(d.InputOffset())
+			out, _ = jsontext.AppendQuote(append(out, json[copied:end-len(raw)]...), changed) // likewise
+			copied = end
+		}
+	}
+	if out == nil {
+		return nil
+	}
+	return append(out, json[copied:]...)
+}

@@ -18,7 +18,11 @@ import (
 )
 
 // decoder fills config structs from nodes, and goes on past a problem to find the others.
-type decoder struct{ report }
+type decoder struct {
+	report
+	// seen holds the values of unique fields.
+	seen map[string]*node
+}
 
 func (d *decoder) value(n *node, target reflect.Value, f field) {
 	switch into := target.Addr().Interface().(type) {
@@ -85,14 +89,14 @@ func (d *decoder) list(n *node, target reflect.Value, f field) {
 		return
 	}
 	target.Set(reflect.MakeSlice(target.Type(), len(n.items), len(n.items)))
-	unique, seen := f.tag.Get("unique"), map[string]*node{}
+	unique := f.tag.Get("unique")
 	for i, item := range n.items {
 		d.value(item, target.Index(i), field{name: "an item of " + f.name, tag: f.tag})
 		if id := item.get(unique); unique != "" && id != nil && id.text != "" {
-			if first := seen[id.text]; first != nil {
+			if first := d.seen[id.text]; first != nil {
 				d.add(id.place, "duplicate %s %s; the first is on line %d", unique, id.describe(), first.line)
 			} else {
-				seen[id.text] = id
+				d.seen[id.text] = id
 			}
 		}
 	}

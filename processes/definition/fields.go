@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/expression"
 	"github.com/baton/baton/processes/sources"
 	"github.com/baton/baton/processes/steps"
@@ -56,11 +58,28 @@ func (d *decoder) structure(n *node, target reflect.Value, owner field) {
 	} else if d.expect(n, object, owner) {
 		d.fields(n, target, fields, owner)
 	}
-	if v, ok := reflect.TypeAssert[interface{ Validate() error }](target.Addr()); ok && d.count == before {
-		if err := v.Validate(); err != nil {
-			d.add(n.place, "%v", err)
+	if d.count > before {
+		return
+	}
+	switch v := target.Addr().Interface().(type) {
+	case *Process:
+		v.finish(n, &d.report)
+	case *Step:
+		d.check(n, v.placeIn(status.Stage(owner.tag.Get("stage"))))
+	case interface{ Validate() error }:
+		d.check(n, v.Validate())
+	}
+}
+
+// needsOf lists the connections that a kind's config names.
+func needsOf[Kind any](kind Kind) (needs []connect.Need) {
+	config := reflect.Indirect(reflect.ValueOf(kind))
+	for _, f := range fieldsOf(config.Type()) {
+		if connects := f.tag.Get("connects"); connects != "" && !config.FieldByIndex(f.index).IsZero() {
+			needs = append(needs, connect.Need{Name: config.FieldByIndex(f.index).String(), Type: connects})
 		}
 	}
+	return needs
 }
 
 // required reads a value that must be there.

@@ -2,6 +2,8 @@ package definition
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/baton/baton/processes/expression"
 )
@@ -63,6 +65,12 @@ func (n *node) get(name string) *node {
 		}
 	}
 	return nil
+}
+
+func (n *node) mentions(text string) bool {
+	return strings.Contains(strings.ToLower(n.text), text) ||
+		slices.ContainsFunc(n.items, func(item *node) bool { return item.mentions(text) }) ||
+		slices.ContainsFunc(n.entries, func(e entry) bool { return e.value.mentions(text) })
 }
 
 func (n *node) describe() string {

@@ -40,7 +40,7 @@ func (p Problems) Error() string {
 // Parse reads a process file in YAML or JSON. Its error has the code
 // fault.Invalid and wraps Problems.
 func Parse(source []byte) (*Process, error) {
-	var d decoder
+	d := decoder{seen: map[string]*node{}}
 	process := new(Process)
 	if root := readYAML(source, &d.report); root != nil {
 		d.value(root, reflect.ValueOf(process).Elem(), field{name: "the file"})

@@ -11,7 +11,7 @@
 //	min, max               bounds on a number, or on the length of text
 //	items                  the most items a list may hold
 //	pattern, form          a regular expression for text, and the same in words
-//	unique                 on a list: the field whose value no two items share
+//	unique                 on a list: the field whose value no two items share, in any such list
 //	connects               the type of the connection that the field names
 //	doc                    what the field is for
 //
@@ -22,17 +22,18 @@ package definition
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
 
+	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/expression"
 	"github.com/baton/baton/processes/sources"
-	"github.com/baton/baton/processes/steps"
 )
 
 const (
-	defaultTimeout = 30 * time.Second
+	maxSteps = 200
 	// maxPeriodMinutes is ten years with their leap days.
 	maxPeriodMinutes = 3653 * 24 * 60
 )
@@ -45,9 +46,64 @@ type Process struct {
 	Variables   map[string]any  `field:"variables" doc:"Values that expressions read as vars"`
 	Schedule    Schedule        `field:"schedule" doc:"When the next run follows"`
 	Source      Source          `field:"source,filled" doc:"Where records come from; the job's payload unless given"`
+	GroupBy     expression.Expr `field:"group_by,filled" doc:"Makes one record {key, items} of the records for which this is the same"`
+	Expect      Expect          `field:"expect" doc:"How many records a fetch should give"`
 	Key         expression.Expr `field:"key" doc:"Names a record in History and search"`
+	Once        Once            `field:"once" doc:"Skip keys that an earlier run completed: true, or for how long, such as 7d"`
 	Concurrency int             `field:"concurrency" default:"8" min:"1" max:"1000" doc:"Records in flight"`
-	Steps       []Step          `field:"steps,required" items:"200" unique:"id" doc:"What happens to each record"`
+	Before      []Step          `field:"before" items:"200" unique:"id" stage:"before" doc:"What happens once, ahead of the fetch"`
+	Steps       []Step          `field:"steps,filled" items:"200" unique:"id" doc:"What happens to each record"`
+	After       []Step          `field:"after" items:"200" unique:"id" stage:"after" doc:"What happens once the records have been worked through"`
+	Output      expression.Tree `field:"output" doc:"What the run hands on: to a parent that waits for it, and as run.last_output"`
+
+	// LooksBack says that the file may read run.last_success_at or run.last_output, which cost a query.
+	LooksBack bool
+}
+
+// All lists the steps by position: those of each record, then those of before and after.
+func (p *Process) All() (all []*Step) {
+	for _, stage := range [][]Step{p.Steps, p.Before, p.After} {
+		for i := range stage {
+			all = append(all, &stage[i])
+		}
+	}
+	return all
+}
+
+// finish checks what concerns several fields, and works out what follows from them.
+func (p *Process) finish(root *node, r *report) {
+	all := p.All()
+	switch {
+	case len(all) == 0 && root.get("steps") != nil:
+		r.add(root.get("steps").place, `"steps" must not be empty`)
+	case len(all) == 0:
+		r.add(root.place, `the file needs "steps"`)
+	case len(all) > maxSteps:
+		r.add(root.place, "the file holds %d steps; the limit is %d", len(all), maxSteps)
+	}
+	for position, step := range all {
+		step.Position, step.Needs = position, needsOf(step.Kind)
+	}
+	if p.Key.IsZero() && !p.GroupBy.IsZero() {
+		p.Key, _ = expression.Compile("record.key") // a constant
+	}
+	if p.Once.On && p.Key.IsZero() {
+		r.add(root.get("once").place, `"once" needs a "key" to remember records by, such as key: record.id`)
+	}
+	p.LooksBack = root.mentions("last_")
+}
+
+// Needs lists the connections that the source and the enabled steps name, each once.
+func (p *Process) Needs() []connect.Need {
+	needs := needsOf(p.SourceKind())
+	for _, step := range p.All() {
+		for _, need := range step.Needs {
+			if !step.Disabled && !slices.Contains(needs, need) {
+				needs = append(needs, need)
+			}
+		}
+	}
+	return needs
 }
 
 // Source is the file's source; it is zero when there is none.
@@ -94,28 +150,36 @@ func (m *Minutes) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Step is one step: the fields that all have, and its kind.
-type Step struct {
-	ID       string          `field:"id,required" max:"64" pattern:"^[A-Za-z0-9_][A-Za-z0-9_-]*$" form:"letters, digits, _ and -, such as send_reminder" doc:"Names the step's output, as steps.ID"`
-	Title    string          `field:"title" max:"200" doc:"Names the step on pages"`
-	If       expression.Expr `field:"if,filled" doc:"The step is skipped when this is false"`
-	Timeout  time.Duration   `field:"timeout" doc:"How long the step may take; 30s unless given"`
-	Changes  *bool           `field:"changes" doc:"Whether the step changes something outside, where its kind would be judged wrongly"`
-	Kind     steps.Kind      `field:",kind"`
-	KindName string          `field:",kindname"`
+// Expect bounds the number of records.
+type Expect struct {
+	Min int  `field:"min" doc:"Fewer records fail the run"`
+	Max *int `field:"max" doc:"More records pause the run before any step"`
 }
 
-// Limit is how long one attempt may take.
-func (s Step) Limit() time.Duration { return cmp.Or(s.Timeout, defaultTimeout) }
-
-// Effect is the kind's effect, unless `changes` says otherwise.
-func (s Step) Effect() steps.Effect {
-	switch {
-	case s.Changes == nil:
-		return s.Kind.Effect()
-	case *s.Changes:
-		return steps.Changes
-	default:
-		return min(s.Kind.Effect(), steps.Reads)
+// Validate refuses bounds that no fetch could meet.
+func (e *Expect) Validate() error {
+	if e.Max != nil && *e.Max < e.Min {
+		return errors.New(`"min" must not be above "max"`)
 	}
+	return nil
+}
+
+// Once says whether completed keys are skipped.
+type Once struct {
+	On bool
+	// For is how long a key counts as completed; 0 is for ever.
+	For time.Duration
+}
+
+// UnmarshalText reads true, false or a duration.
+func (o *Once) UnmarshalText(text []byte) (err error) {
+	if on, ok := words[string(text)].(bool); ok {
+		o.On = on
+		return nil
+	}
+	o.On = true
+	if o.For, err = expression.ParseDuration(string(text)); err != nil || o.For <= 0 {
+		return errors.New(`"once" must be true, false or a duration such as 7d`)
+	}
+	return nil
 }

@@ -74,6 +74,15 @@ type Call struct {
 // ErrFiltered ends a record as skipped.
 var ErrFiltered = errors.New("the record was filtered out")
 
+// Park is the error of a step that has to wait. Its record holds no worker meanwhile, and the step is run again then.
+type Park struct {
+	Until time.Time
+	// Reason is shown with the record.
+	Reason string
+}
+
+func (p *Park) Error() string { return p.Reason }
+
 // Failure is an error from outside. Any other error of a step had no effect and would recur.
 type Failure struct {
 	Err        error

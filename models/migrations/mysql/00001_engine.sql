@@ -98,6 +98,7 @@ CREATE TABLE IF NOT EXISTS runs (
   second_try    BOOLEAN NOT NULL,
   started_by    VARCHAR(320) NOT NULL,
   started_at    BIGINT NOT NULL,
+  read_at       BIGINT NOT NULL,
   fetched_at    BIGINT NOT NULL,
   finished_at   BIGINT NOT NULL,
   wake_at       BIGINT NOT NULL,
@@ -108,6 +109,7 @@ CREATE TABLE IF NOT EXISTS runs (
   skipped       INT NOT NULL,
   frontier      INT NOT NULL,
   commits       BIGINT NOT NULL,
+  doom          TEXT NOT NULL,
   error         TEXT NOT NULL,
   steps         MEDIUMBLOB NOT NULL,
   KEY runs_of_process (process, id),
@@ -123,6 +125,8 @@ CREATE TABLE IF NOT EXISTS records (
   record_key VARBINARY(4096) NOT NULL,
   note       TEXT NOT NULL,
   input      MEDIUMBLOB NOT NULL,
+  sealed     MEDIUMBLOB,
+  seed       BINARY(16),
   PRIMARY KEY (run_id, idx),
   KEY records_by_status (run_id, status, wake_at, idx),
   KEY records_by_key (record_key(64), run_id)
@@ -132,13 +136,24 @@ CREATE TABLE IF NOT EXISTS step_results (
   run_id   BINARY(16) NOT NULL,
   idx      INT NOT NULL,
   position SMALLINT NOT NULL,
+  item     BIGINT NOT NULL,
   status   VARCHAR(16) NOT NULL,
   attempts INT NOT NULL,
   ended_at BIGINT NOT NULL,
   micros   BIGINT NOT NULL,
   error    TEXT NOT NULL,
   output   MEDIUMBLOB,
-  PRIMARY KEY (run_id, idx, position)
+  sealed   MEDIUMBLOB,
+  detail   BLOB,
+  PRIMARY KEY (run_id, idx, position, item)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS once_keys (
+  process VARBINARY(200) NOT NULL,
+  digest  VARBINARY(96) NOT NULL,
+  run_id  BINARY(16) NOT NULL,
+  idx     INT NOT NULL,
+  PRIMARY KEY (process, digest)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS log_entries (

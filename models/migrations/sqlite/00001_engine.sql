@@ -96,6 +96,7 @@ CREATE TABLE runs (
   second_try    INTEGER NOT NULL,
   started_by    TEXT NOT NULL,
   started_at    INTEGER NOT NULL,
+  read_at       INTEGER NOT NULL,
   fetched_at    INTEGER NOT NULL,
   finished_at   INTEGER NOT NULL,
   wake_at       INTEGER NOT NULL,
@@ -106,6 +107,7 @@ CREATE TABLE runs (
   skipped       INTEGER NOT NULL,
   frontier      INTEGER NOT NULL,
   commits       INTEGER NOT NULL,
+  doom          TEXT NOT NULL,
   error         TEXT NOT NULL,
   steps         BLOB NOT NULL
 );
@@ -121,6 +123,8 @@ CREATE TABLE records (
   record_key TEXT NOT NULL,
   note       TEXT NOT NULL,
   input      BLOB NOT NULL,
+  sealed     BLOB,
+  seed       BLOB,
   PRIMARY KEY (run_id, idx)
 );
 CREATE INDEX records_by_status ON records (run_id, status, wake_at, idx);
@@ -130,14 +134,25 @@ CREATE TABLE step_results (
   run_id   BLOB NOT NULL,
   idx      INTEGER NOT NULL,
   position INTEGER NOT NULL,
+  item     INTEGER NOT NULL,
   status   TEXT NOT NULL,
   attempts INTEGER NOT NULL,
   ended_at INTEGER NOT NULL,
   micros   INTEGER NOT NULL,
   error    TEXT NOT NULL,
   output   BLOB,
-  PRIMARY KEY (run_id, idx, position)
+  sealed   BLOB,
+  detail   BLOB,
+  PRIMARY KEY (run_id, idx, position, item)
 );
+
+CREATE TABLE once_keys (
+  process TEXT NOT NULL,
+  digest  BLOB NOT NULL,
+  run_id  BLOB NOT NULL,
+  idx     INTEGER NOT NULL,
+  PRIMARY KEY (process, digest)
+) WITHOUT ROWID;
 
 CREATE TABLE log_entries (
   id         BLOB NOT NULL PRIMARY KEY,

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"sync"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/steps"
+)
+
+// `records` is held in memory whole, so it is bounded. An export streams.
+const (
+	maxListed      = 10_000
+	maxListedBytes = 128 << 20
+)
+
+// offerRecords lets the steps under after see the run's records.
+func (w *walker) offerRecords() {
+	w.scope.Given = map[string]func() (any, error){"records": sync.OnceValues(w.listRecords)}
+	w.outcomes = w.shownOutcomes
+}
+
+func (o *owner) eachRecord() iter.Seq2[models.RecordHistory, error] {
+	return models.EachRecord(o.run, func(query func(models.Reader) (models.Page[models.RecordHistory], error)) (models.Page[models.RecordHistory], error) {
+		return read(o.life.stepping, o.Engine, "reading a run's records", query)
+	})
+}
+
+// listRecords gives `records`, with the real values.
+func (w *walker) listRecords() (any, error) {
+	if w.run.Total > maxListed {
+		return nil, fmt.Errorf("the run has %d records, and records holds at most %d; write them to a file with an export step", w.run.Total, maxListed)
+	}
+	list, bytes := make([]any, 0, w.run.Total), 0
+	var secrets []string
+	for record, err := range w.eachRecord() {
+		if err != nil {
+			return nil, err
+		}
+		bytes += len(record.Input)
+		for _, result := range record.Steps {
+			bytes += result.Size()
+		}
+		if bytes > maxListedBytes {
+			return nil, fmt.Errorf("the run's records take more than the %d MiB that records holds; write them to a file with an export step", maxListedBytes>>20)
+		}
+		outcome, err := w.outcomeOf(record, nil, true)
+		if err != nil {
+			return nil, err
+		}
+		for _, step := range w.process.Steps {
+			if step.Secret {
+				secrets = append(secrets, appendValues(nil, outcome.Steps[step.ID])...)
+			}
+		}
+		list = append(list, map[string]any{
+			"input": outcome.Input, "key": outcome.Key, "status": outcome.Status, "error": outcome.Error, "steps": outcome.Steps,
+		})
+	}
+	w.hide(secrets...)
+	return list, nil
+}
+
+// shownOutcomes streams the records as History shows them, each with the outputs of before.
+func (w *walker) shownOutcomes(yield func(steps.Outcome, error) bool) {
+	stages, err := read(w.life.stepping, w.Engine, "reading a run's first steps", func(r models.Reader) (map[int]models.RecordHistory, error) {
+		return r.Stages(w.run)
+	})
+	var before steps.Outcome
+	if err == nil {
+		before, err = w.outcomeOf(stages[models.BeforeIndex], nil, false)
+	}
+	if err != nil {
+		yield(before, err)
+		return
+	}
+	for record, err := range w.eachRecord() {
+		var outcome steps.Outcome
+		if err == nil {
+			outcome, err = w.outcomeOf(record, before.Steps, false)
+		}
+		if !yield(outcome, err) || err != nil {
+			return
+		}
+	}
+}
+
+func (w *walker) outcomeOf(record models.RecordHistory, earlier map[string]any, unseal bool) (outcome steps.Outcome, err error) {
+	open := func(shown, sealed []byte) (any, error) {
+		if !unseal {
+			sealed = nil
+		}
+		return (&veil{of: w.owner}).reveal(shown, sealed)
+	}
+	outcome = steps.Outcome{Key: record.Key, Status: string(record.Status), Steps: make(map[string]any, len(earlier)+len(record.Steps))}
+	maps.Copy(outcome.Steps, earlier)
+	if record.Status == status.RecordFailed {
+		outcome.Error = record.Note
+	}
+	for _, result := range record.Steps {
+		if result.Status.Passed() && result.Output != nil {
+			if outcome.Steps[w.run.Steps[result.Position].ID], err = open(result.Output, result.Sealed); err != nil {
+				return outcome, err
+			}
+		}
+	}
+	outcome.Input, err = open(record.Input, record.Sealed)
+	return outcome, err
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/definition"
+	"github.com/baton/baton/processes/expression"
+)
+
+// maxOutput is the most bytes in a run's output, as in a record.
+const maxOutput = 10 << 20
+
+// runBefore does the steps under before, or recalls them, and puts their outputs in the
+// run's scope. It reports whether the source is wanted: a filter among them says no.
+func (o *owner) runBefore() (wanted bool, err error) {
+	if len(o.process.Before) == 0 {
+		return true, nil
+	}
+	w := newWalker(o)
+	ended, err := w.runStage(models.BeforeIndex, o.process.Before)
+	o.scope.Steps, o.shared = w.scope.Steps, w.veil
+	return ended == status.RecordCompleted, err
+}
+
+// runAfter does the steps under after, and works out the run's output.
+func (o *owner) runAfter() error {
+	if len(o.process.After) == 0 && o.process.Output.IsZero() {
+		return nil
+	}
+	o.run.Tally = o.tally.Clone()
+	o.scope.Run = maps.Clone(o.scope.Run)
+	o.scope.Run["counts"] = countsOf(o.run.Tally)
+	w := newWalker(o)
+	w.offerRecords()
+	if len(o.process.After) > 0 {
+		if _, err := w.runStage(models.AfterIndex, o.process.After); err != nil {
+			return err
+		}
+	}
+	if allFailed := o.run.Failed > 0 && o.run.Failed == o.run.Total; allFailed || o.process.Output.IsZero() {
+		return nil
+	}
+	if err := w.storeOutput(); err != nil {
+		return o.unlessHalted(fmt.Errorf("output: %w", err))
+	}
+	return nil
+}
+
+func countsOf(t models.Tally) map[string]any {
+	counts := map[string]any{}
+	for name, n := range map[string]int{"total": t.Total, "completed": t.Completed, "failed": t.Failed, "skipped": t.Skipped, "pending": t.Pending()} {
+		counts[name] = decimal.NewFromInt(int64(n))
+	}
+	return counts
+}
+
+// runStage takes the record that stands for before or after through its steps, unless it has been.
+func (w *walker) runStage(index int, stage []definition.Step) (status.Record, error) {
+	t, err := w.stageTask(index)
+	state := t.RecordState
+	switch {
+	case err != nil:
+		return "", w.unlessHalted(err)
+	case state.Status.Final():
+		if err := w.recall(t, stage); err != nil {
+			return "", broke(err)
+		}
+	case state.WakeAt <= w.now():
+		state = w.walk(t, stage)
+		w.uncommitted.Wait()
+	}
+	switch state.Status {
+	case status.RecordCompleted, status.RecordSkipped:
+		return state.Status, nil
+	case status.RecordFailed:
+		return "", broke(errors.New(nameOf(t.Record) + ": " + state.Note))
+	case status.RecordDelayed:
+		return "", errParked
+	default:
+		return "", context.Cause(w.going)
+	}
+}
+
+// stageTask reads a stage's record, storing it first if it is new.
+func (o *owner) stageTask(index int) (task, error) {
+	record := models.Record{RunID: o.run.ID, Index: index, Input: []byte("null"), RecordState: models.RecordState{Status: status.RecordWaiting}}
+	found, err := o.readTasks(func(r models.Reader) ([]models.Record, error) { return r.RecordsAt(o.run.ID, index) })
+	if err != nil {
+		return task{}, err
+	}
+	if len(found) > 0 {
+		return found[0], nil
+	}
+	return task{Record: record}, o.fenced("starting "+nameOf(record), func(tx *models.Tx, run models.Run) error {
+		run.Steps = o.tally.Steps
+		if err := tx.SaveRun(run); err != nil {
+			return err
+		}
+		return tx.AddRecords([]models.Record{record})
+	})
+}
+
+func (w *walker) storeOutput() error {
+	if w.run.Total == 1 {
+		only, err := w.readTasks(func(r models.Reader) ([]models.Record, error) { return r.RecordsAt(w.run.ID, 0) })
+		if err != nil {
+			return err
+		}
+		w.owner.scope.Steps, w.shared = w.scope.Steps, w.veil
+		if err := w.recall(only[0], w.process.Steps); err != nil {
+			return err
+		}
+	}
+	output, err := w.process.Output.Eval(&w.scope)
+	if err != nil {
+		return err
+	}
+	encoded, err := expression.Encode(output)
+	if err != nil {
+		return err
+	}
+	if len(encoded) > maxOutput {
+		return fmt.Errorf("it is over the limit of %d MiB", maxOutput>>20)
+	}
+	record := models.Record{RunID: w.run.ID, Index: models.OutputIndex, RecordState: models.RecordState{Status: status.RecordCompleted}}
+	if record.Input, record.Sealed, err = w.conceal(encoded, false); err != nil {
+		return err
+	}
+	return w.fenced("storing the output", func(tx *models.Tx, _ models.Run) error { return tx.AddRecords([]models.Record{record}) })
+}

@@ -1,0 +1,109 @@
+package models
+
+import (
+	"crypto/sha256"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/baton/baton/models/status"
+)
+
+// onceKey names the record that took a key last. That record's status says
+// whether the key is done, so completing a key costs no write of its own.
+type onceKey struct {
+	Process string `gorm:"primaryKey"`
+	Digest  []byte `gorm:"primaryKey"`
+	RunID   ID
+	Index   int `gorm:"column:idx"`
+}
+
+func (k onceKey) size() int { return len(k.Digest) }
+
+const plainDigest = 64
+
+// digest starts with the key itself, so that keys in sequence share index pages and can be found by how they begin.
+func digest(key string) []byte {
+	if len(key) <= plainDigest {
+		return []byte(key)
+	}
+	sum := sha256.Sum256([]byte(key))
+	return append([]byte(key[:plainDigest]), sum[:]...)
+}
+
+// KeyHolder is the record that took a key last, without its input.
+type KeyHolder struct {
+	Record
+	RunStatus status.Run
+	// EndedAt is when its last step ended.
+	EndedAt Instant
+}
+
+// Busy reports whether a run is still to finish the record.
+func (h KeyHolder) Busy() bool { return !h.Status.Final() && !h.RunStatus.Finished() }
+
+func keyHolders(db *gorm.DB, process string, timed bool) *gorm.DB {
+	columns := "r.run_id, r.idx, r.status, r.record_key, r.seed, runs.status AS run_status"
+	if timed {
+		columns += ", (SELECT COALESCE(MAX(s.ended_at), runs.started_at) FROM step_results s WHERE s.run_id = k.run_id AND s.idx = k.idx) AS ended_at"
+	}
+	return db.Table("once_keys k").Select(columns).
+		Joins("JOIN records r ON r.run_id = k.run_id AND r.idx = k.idx JOIN runs ON runs.id = k.run_id").Where("k.process = ?", process)
+}
+
+// KeyHolders returns the holders of those of a process's keys that have one. EndedAt is filled in only if timed.
+func (tx *Tx) KeyHolders(process string, keys []string, timed bool) (map[string]KeyHolder, error) {
+	holders := map[string]KeyHolder{}
+	for len(keys) > 0 {
+		digests := make([]any, tx.store.db.Batch(len(keys)))
+		for i := range digests {
+			digests[i] = digest(keys[i])
+		}
+		found, err := all[KeyHolder](keyHolders(tx.db, process, timed).Where(clause.IN{Column: "digest", Values: digests}))
+		if err != nil {
+			return nil, err
+		}
+		for _, holder := range found {
+			holders[holder.Key] = holder
+		}
+		keys = keys[len(digests):]
+	}
+	return holders, nil
+}
+
+// TakeKeys makes records the holders of their keys. Their process must be locked.
+func (tx *Tx) TakeKeys(process string, records []Record) error {
+	keys := make([]onceKey, len(records))
+	for i, record := range records {
+		keys[i] = onceKey{process, digest(record.Key), record.RunID, record.Index}
+	}
+	return insert(tx, keys, clause.OnConflict{UpdateAll: true})
+}
+
+// ForgetKey removes a key. Its process must be locked.
+func (tx *Tx) ForgetKey(process, key string) error {
+	return tx.db.Where("process = ? AND digest = ?", process, digest(key)).Delete(&onceKey{}).Error
+}
+
+// remembered leaves out the keys that were filtered out with nothing to hand on.
+func remembered(db *gorm.DB, process string) *gorm.DB {
+	return keyHolders(db, process, true).Where("r.status <> ? OR r.seed IS NOT NULL", status.RecordSkipped)
+}
+
+// RememberedKey finds a key that a process remembers.
+func (r Reader) RememberedKey(process, key string) (KeyHolder, error) {
+	return one[KeyHolder](remembered(r.db, process).Where("k.digest = ?", digest(key)), "remembered key", key)
+}
+
+// RememberedKeys lists, in byte order, the keys of a process that begin with some text.
+func (r Reader) RememberedKeys(process, start string, paging Paging) (Page[KeyHolder], error) {
+	query := remembered(r.db, process).Order("k.digest")
+	if start != "" {
+		from := digest(start) // a long one finds only itself
+		query = query.Where("k.digest BETWEEN ? AND ?", from, append(slices.Clone(from), 0xff))
+	}
+	return paged(query, paging,
+		func(h KeyHolder) []byte { return digest(h.Key) },
+		func(q *gorm.DB, after []byte) *gorm.DB { return q.Where("k.digest > ?", after) })
+}

@@ -1,0 +1,40 @@
+package connect
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestMaskHidesASecretHoweverItIsEchoed(t *testing.T) {
+	mask := (*Mask)(nil).With(`p/ss "w&rd"`, "plum", "ab")
+	for text, want := range map[string]string{
+		`bad key p/ss "w&rd".`:           "bad key ***.",
+		`?k=p%2Fss+%22w%26rd%22&x=1`:     "?k=***&x=1",
+		`<b>p/ss &#34;w&amp;rd&#34;</b>`: "<b>***</b>",
+		`{"k":"p/ss \"w&rd\""}`:          `{"k":"***"}`,
+		`cut short: p/ss "w…`:            "cut short: ***…",
+		"plum, plumber, ab":              "***, plumber, ab",
+	} {
+		if got := mask.Text(text); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestMaskLeavesJSONWholeAndOtherwiseUntouched(t *testing.T) {
+	mask := (*Mask)(nil).With("s3cret/key", "471100")
+	for json, want := range map[string]string{
+		`{"a":[1.50,"x\ny"],"authorization":"A-1234-payment"}`:                                                                      "",
+		`{"a":"is s3cret\/key","s\u0033cret/key":[471100,1.50]}`:                                                                    `{"a":"is ***","***":["***",1.50]}`,
+		`{"body":{"sid":"abcdefgh12"},"headers":{"set-cookie":"sid=abcdefgh12; Domain=example.com; HttpOnly","via":"example.com"}}`: `{"body":{"sid":"***"},"headers":{"set-cookie":"***","via":"example.com"}}`,
+		`{"Headers":{"Authorization":["Bearer x"]}}`:                                                                                `{"Headers":{"Authorization":["***"]}}`,
+	} {
+		if got, _ := mask.JSON([]byte(json)); string(got) != want {
+			t.Errorf("%s: got %s, want %s", json, got, want)
+		}
+	}
+	_, credentials := (*Mask)(nil).JSON([]byte(`{"headers":{"cookie":"a=1; token=abcdefgh=="}}`))
+	if got := fmt.Sprintf("%q", credentials); got != `["a=1; token=abcdefgh==" "abcdefgh=="]` {
+		t.Errorf("credentials: %s", got)
+	}
+}
