@@ -1,0 +1,96 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/baton/baton/processes/expression"
+)
+
+// Pattern is a path that has been filled in, and may be a glob.
+type Pattern struct {
+	// text is the path; glob is the same with the wildcards in its values escaped.
+	text, glob string
+}
+
+var wildcards = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+
+// Path fills in a path's template. A value cannot add a folder to it, unless the value is the whole path.
+func Path(template expression.Template, scope *expression.Scope) (string, error) {
+	pattern, err := Fill(template, scope)
+	return pattern.text, err
+}
+
+// Fill is Path for a glob. A wildcard in a value is plain text.
+func Fill(template expression.Template, scope *expression.Scope) (p Pattern, err error) {
+	parts := template.Parts()
+	starts := make([]int, len(parts))
+	for i, part := range parts {
+		text, err := part.Render(scope)
+		if err != nil {
+			return p, err
+		}
+		starts[i], p.text = len(p.text), p.text+text
+		switch {
+		case part.Expr.IsZero():
+			p.glob += text
+		case len(parts) > 1 && strings.ContainsAny(text, `/\`):
+			return p, fmt.Errorf("{{ %s }} gives %q, and a value in a path cannot hold / or \\", part.Expr, expression.Excerpt(text, 100))
+		default:
+			p.glob += wildcards.Replace(text)
+		}
+	}
+	for i, part := range parts {
+		if name := nameAt(p.text, starts[i]); len(parts) > 1 && !part.Expr.IsZero() && (name == "" || name == "." || name == "..") {
+			return p, fmt.Errorf("{{ %s }} gives %q, which would lead the path to another folder", part.Expr, name)
+		}
+	}
+	return p, checkText(p.text)
+}
+
+// nameAt is the name of the file or folder that a position falls in.
+func nameAt(text string, at int) string {
+	name, _, _ := strings.Cut(text[strings.LastIndexByte(text[:at], '/')+1:], "/")
+	return name
+}
+
+func checkText(text string) error {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return errors.New("the path is empty")
+	case strings.Contains(text, `\`):
+		return errors.New(`a path has / between its folders, not \`)
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return fmt.Errorf("the path %q holds a line break or another control character", expression.Excerpt(text, 100))
+	}
+	return nil
+}
+
+// CheckGlob finds what is wrong with a glob's template, whatever its values.
+func CheckGlob(template expression.Template) error {
+	written := ""
+	for _, part := range template.Parts() {
+		if written += part.Text; !part.Expr.IsZero() {
+			written += "x"
+		}
+	}
+	if err := checkText(written); err != nil {
+		return err
+	}
+	if strings.Contains(written, "**") {
+		return errors.New("a path cannot hold **; write */ for each level of folders")
+	}
+	if _, err := path.Match(written, ""); err != nil {
+		return errors.New("a [ in a path starts a choice of characters, such as [0-9]; write [[] for the bracket itself")
+	}
+	return nil
+}
+
+// String is the path as it was filled in.
+func (p Pattern) String() string { return p.text }
+
+// IsGlob reports whether the path has a wildcard.
+func (p Pattern) IsGlob() bool { return p.glob != wildcards.Replace(p.text) }

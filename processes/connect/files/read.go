@@ -1,0 +1,61 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// ErrChanged means that a file is no longer as it was seen, so what was read of it may be half of it.
+var ErrChanged = errors.New("it changed while it was being read")
+
+// Read hands use the content of a file, and fails with ErrChanged unless the file is as seen once use is done.
+// That goes before use's own error, which half a file may well have caused.
+func (p *Place) Read(seen Info, use func(*io.SectionReader) error) error {
+	file, err := p.open(seen.Path)
+	if err != nil {
+		return p.explain("reading", seen.Path, err)
+	}
+	if n, _ := file.ReadAt(make([]byte, 1), max(seen.Size-1, 0)); n == 0 && seen.Size > 0 {
+		err = fmt.Errorf("reading %s %s: it ends before its stated size of %d bytes", seen.Path, p, seen.Size)
+	} else {
+		err = use(io.NewSectionReader(file, 0, seen.Size))
+	}
+	_ = file.Close() // nothing was written
+	switch changed := p.Unchanged(seen); {
+	case err == nil || errors.Is(changed, ErrChanged):
+		return changed
+	default:
+		return err
+	}
+}
+
+// Unchanged fails with ErrChanged if a file is no longer as it was seen, or has gone.
+func (p *Place) Unchanged(seen Info) error {
+	now, err := p.Stat(seen.Path)
+	if err == nil && now != seen || errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s %s: %w", seen.Path, p, ErrChanged)
+	}
+	return err
+}
+
+// Spool is a copy on this machine of a file that is elsewhere, since reading a table jumps about and goes over it twice.
+type Spool struct{ *os.File }
+
+// NewSpool returns an empty one in the system's temporary folder.
+func NewSpool() (Spool, error) {
+	file, err := os.CreateTemp("", "baton-")
+	if err != nil {
+		return Spool{}, fmt.Errorf("making a temporary file: %w", err)
+	}
+	_ = os.Remove(file.Name()) // so that a kill leaves nothing, where an open file can be removed
+	return Spool{file}, nil
+}
+
+// Close removes the copy.
+func (s Spool) Close() error {
+	defer os.Remove(s.Name())
+	return s.File.Close()
+}
