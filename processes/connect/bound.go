@@ -3,29 +3,111 @@ package connect
 import (
 	"context"
 	"fmt"
+	"net/url"
+	"strings"
+	"sync/atomic"
 )
+
+// binding is what one job knows of its connections.
+type binding struct {
+	links   map[string]*link
+	secrets []string
+	tokens  []*tokens
+	masked  atomic.Pointer[knownMask]
+}
+
+// link is a connection made ready for use.
+type link struct {
+	*Connection
+	pacer *pacer
+
+	// These are for HTTP. base has no slash at its end.
+	base          string
+	home          *url.URL
+	header, value string
+	tokens        *tokens
+}
+
+// knownMask is a Mask, and how many tokens had been issued when it was made.
+type knownMask struct {
+	mask   *Mask
+	issued int64
+}
 
 // With returns the Env of one job, which knows the connections that its process names.
 func (e *Env) With(connections []*Connection) *Env {
 	bound := *e
-	bound.connections = map[string]*Connection{}
+	bound.job = &binding{links: map[string]*link{}}
 	for _, c := range connections {
-		bound.connections[c.Name] = c
+		l := e.link(c)
+		bound.job.links[c.Name] = l
+		bound.job.secrets = append(bound.job.secrets, c.secrets()...)
+		if l.tokens != nil {
+			bound.job.tokens = append(bound.job.tokens, l.tokens)
+		}
 	}
 	return &bound
 }
 
-// Connection finds one of the job's connections.
-func (e *Env) Connection(name string) (*Connection, error) {
-	if c := e.connections[name]; c != nil {
-		return c, nil
+// link takes a connection that has been checked. Its pacer and its tokens are the worker's, and outlast the job.
+func (e *Env) link(c *Connection) *link {
+	l := &link{Connection: c, base: strings.TrimRight(c.BaseURL, "/")}
+	l.home, _ = parseURL(c.BaseURL)
+	if limit, _ := parseRate(c.RateLimit); limit.gap > 0 {
+		key := fmt.Sprintf("%s:%d", c.Name, limit.gap)
+		l.pacer, _ = Pooled(e, &Connection{Name: key}, func() (*pacer, error) {
+			return &pacer{rate: limit, key: key, queue: make(chan struct{}, 1)}, nil
+		})
+	}
+	if l.header, l.value = c.Auth.header(); c.Auth.Type == OAuth2 {
+		l.tokens, _ = Pooled(e, &Connection{Name: c.Name, Auth: c.Auth}, func() (*tokens, error) { return newTokens(c.Auth), nil })
+	}
+	return l
+}
+
+func (e *Env) linkTo(name string) (*link, error) {
+	if l := e.job.links[name]; l != nil {
+		return l, nil
 	}
 	return nil, fmt.Errorf("there is no connection %q", name)
 }
 
+// Connection finds one of the job's connections.
+func (e *Env) Connection(name string) (*Connection, error) {
+	l, err := e.linkTo(name)
+	if err != nil {
+		return nil, err
+	}
+	return l.Connection, nil
+}
+
 // Wait returns when the rate limit of a connection allows one more use. The engine
 // waits before each attempt of a step; a source, and a step's further requests, wait themselves.
-func (e *Env) Wait(ctx context.Context, _ string) error { return ctx.Err() }
+func (e *Env) Wait(ctx context.Context, connection string) error {
+	if l := e.job.links[connection]; l != nil && l.pacer != nil {
+		return l.pacer.wait(ctx, e)
+	}
+	return ctx.Err()
+}
 
-// Mask hides the secrets of the job's connections.
-func (e *Env) Mask() *Mask { return nil }
+// Mask hides the secrets of the job's connections, and the tokens that they have been given so far.
+func (e *Env) Mask() *Mask {
+	job := e.job
+	if len(job.secrets) == 0 {
+		return nil
+	}
+	var issued int64
+	for _, t := range job.tokens {
+		issued += t.count.Load()
+	}
+	if known := job.masked.Load(); known != nil && known.issued == issued {
+		return known.mask
+	}
+	secrets := append([]string(nil), job.secrets...)
+	for _, t := range job.tokens {
+		secrets = append(secrets, t.issued()...)
+	}
+	mask := (*Mask)(nil).With(secrets...)
+	job.masked.Store(&knownMask{mask, issued})
+	return mask
+}

@@ -1,5 +1,5 @@
-// Package connect owns the way out of Baton: the HTTP client that a worker's
-// steps and sources share, and the building of requests from a process file.
+// Package connect owns the way out of Baton: connections with their rate limits and tokens, the
+// HTTP client that a worker's steps and sources share, and the building of requests from a process file.
 package connect
 
 import (
@@ -26,7 +26,7 @@ const (
 
 // Env is what the steps and sources of one worker share.
 type Env struct {
-	// Now and Sleep are the clock for Retry-After and the pauses between attempts.
+	// Now and Sleep are the clock for Retry-After, the pauses between attempts, rate limits and tokens.
 	Now   func() time.Time
 	Sleep func(ctx context.Context, length time.Duration) error
 	// Stall is how long a source may send nothing before the attempt is given up.
@@ -38,10 +38,12 @@ type Env struct {
 	AllowCommands bool
 	// Dialer refuses link-local addresses. Every connection to another machine is made with it.
 	Dialer *net.Dialer
+	// Limiter holds rate limits across workers. It is nil where there is only one.
+	Limiter Limiter
 
 	pooled, fresh *http.Client
 	pools         *pools
-	connections   map[string]*Connection
+	job           *binding
 }
 
 // NewEnv returns an Env on the system's clock.
@@ -59,7 +61,7 @@ func NewEnv() *Env {
 	fresh := pooled.Clone()
 	fresh.DisableKeepAlives = true
 	return &Env{
-		Now: time.Now, Sleep: sleep, Stall: 2 * time.Minute, Dialer: dialer, pools: &pools{open: map[poolKey]io.Closer{}},
+		Now: time.Now, Sleep: sleep, Stall: 2 * time.Minute, Dialer: dialer, pools: &pools{open: map[poolKey]io.Closer{}}, job: &binding{},
 		pooled: &http.Client{Transport: pooled, CheckRedirect: checkRedirect},
 		fresh:  &http.Client{Transport: fresh, CheckRedirect: checkRedirect},
 	}
@@ -109,14 +111,9 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 			next.URL.Scheme, next.URL.Host, next.URL.EscapedPath(), last.Method))
 	}
 	next.Header.Del("Referer")
-	elsewhere := func(r *http.Request) bool { return r.URL.Scheme != first.URL.Scheme || r.URL.Host != first.URL.Host }
+	elsewhere := func(r *http.Request) bool { return !sameOrigin(r.URL, first.URL) }
 	if elsewhere(next) || slices.ContainsFunc(via, elsewhere) {
-		// Any header may be a credential, so only those known to be harmless go to another origin.
-		for name := range next.Header {
-			if !slices.Contains([]string{"Accept", "Content-Type", "User-Agent", keyHeader}, name) {
-				delete(next.Header, name)
-			}
-		}
+		dropCredentials(next.Header)
 	}
 	return nil
 }

@@ -23,13 +23,14 @@ const keyHeader = "idempotency-key"
 
 // Request is the part of a process file that describes an HTTP request.
 type Request struct {
-	Method  string              `field:"method" enum:"GET,HEAD,POST,PUT,PATCH,DELETE,OPTIONS" doc:"GET unless given"`
-	URL     expression.Template `field:"url,required" doc:"The address; values are escaped for where they land"`
-	Query   expression.Fields   `field:"query" doc:"Parameters added to the address"`
-	Headers expression.Fields   `field:"headers" doc:"Request headers"`
-	JSON    expression.Tree     `field:"json" doc:"A body sent as JSON"`
-	Body    expression.Template `field:"body" doc:"A body sent as text"`
-	OK      []int               `field:"ok" min:"100" max:"599" doc:"Statuses of 400 and above that are no failure"`
+	Connection string              `field:"connection" connects:"http" doc:"Gives the base address, the credentials and the rate limit"`
+	Method     string              `field:"method" enum:"GET,HEAD,POST,PUT,PATCH,DELETE,OPTIONS" doc:"GET unless given"`
+	URL        expression.Template `field:"url,required" doc:"The address; values are escaped for where they land"`
+	Query      expression.Fields   `field:"query" doc:"Parameters added to the address"`
+	Headers    expression.Fields   `field:"headers" doc:"Request headers"`
+	JSON       expression.Tree     `field:"json" doc:"A body sent as JSON"`
+	Body       expression.Template `field:"body" doc:"A body sent as text"`
+	OK         []int               `field:"ok" min:"100" max:"599" doc:"Statuses of 400 and above that are no failure"`
 }
 
 // Validate finds what would fail for every record.

@@ -56,13 +56,13 @@ func (e *Env) Send(request *http.Request) (*http.Response, error) {
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, Broken(request, err)
+		return nil, e.Broken(request, err)
 	}
 	return response, nil
 }
 
 // Broken describes a failure to send the request or to read its answer.
-func Broken(request *http.Request, err error) *Error {
+func (e *Env) Broken(request *http.Request, err error) *Error {
 	redirected := false
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err, redirected = wrapper.Err, wrapper.URL != request.URL.String()
@@ -72,7 +72,7 @@ func Broken(request *http.Request, err error) *Error {
 	return &Error{
 		Unsent:  !redirected && (certificate != nil || operation != nil && operation.Op == "dial"),
 		Lasting: certificate != nil || isRefusal(err),
-		message: Name(request) + " failed: " + Quote(request, reason(err)),
+		message: Name(request) + " failed: " + e.Quote(request, reason(err)),
 		cause:   err,
 	}
 }
@@ -97,7 +97,7 @@ func reason(err error) string {
 // Refused describes an answer whose status is a failure, given the start of its body.
 func (e *Env) Refused(request *http.Request, response *http.Response, body string) *Error {
 	message := fmt.Sprintf("%s answered %d", Name(request), response.StatusCode)
-	if excerpt := Quote(request, body); excerpt != "" {
+	if excerpt := e.Quote(request, body); excerpt != "" {
 		message += ": " + excerpt
 	}
 	return &Error{Status: response.StatusCode, RetryAfter: retryAfter(response.Header.Get("Retry-After"), e.Now()), message: message}
@@ -119,8 +119,8 @@ var (
 )
 
 // Quote gives a short line of what a server said, without any credential of the request that it echoes.
-func Quote(request *http.Request, text string) string {
-	text = text[:min(len(text), 64<<10)]
+func (e *Env) Quote(request *http.Request, text string) string {
+	text = e.Mask().Text(text[:min(len(text), 64<<10)])
 	for _, secret := range secrets(request) {
 		text = strings.ReplaceAll(text, secret, "***")
 	}

@@ -64,12 +64,12 @@ func (h *HTTP) page(ctx context.Context, call *Call, emit func([]byte) error) er
 	case response.ContentLength > maxPage:
 		err = errPageTooLarge
 	default:
-		if err = expectJSON(request, text); err == nil {
+		if err = expectJSON(call.Env, request, text); err == nil {
 			err = newJSONPage(text).records(ctx, h.Records, emit)
 		}
 	}
 	if body.err != nil {
-		return connect.Broken(request, body.err)
+		return call.Env.Broken(request, body.err)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", connect.Name(request), err)
@@ -78,7 +78,7 @@ func (h *HTTP) page(ctx context.Context, call *Call, emit func([]byte) error) er
 }
 
 // expectJSON names what came instead, which is often a sign-in page.
-func expectJSON(request *http.Request, text *bufio.Reader) error {
+func expectJSON(env *connect.Env, request *http.Request, text *bufio.Reader) error {
 	start, err := text.Peek(64)
 	switch start = bytes.TrimSpace(start); {
 	case len(start) == 0 && err != nil:
@@ -86,9 +86,9 @@ func expectJSON(request *http.Request, text *bufio.Reader) error {
 	case len(start) == 0 || start[0] == '{' || start[0] == '[':
 		return nil
 	case start[0] == '<':
-		return fmt.Errorf("the answer is HTML or XML, not JSON: %s", connect.Quote(request, connect.Peek(text)))
+		return fmt.Errorf("the answer is HTML or XML, not JSON: %s", env.Quote(request, connect.Peek(text)))
 	default:
-		return fmt.Errorf("the answer is not a JSON list or object: %s", connect.Quote(request, connect.Peek(text)))
+		return fmt.Errorf("the answer is not a JSON list or object: %s", env.Quote(request, connect.Peek(text)))
 	}
 }
 

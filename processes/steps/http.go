@@ -50,7 +50,7 @@ func (h *HTTP) Run(ctx context.Context, call *Call) (any, error) {
 		return nil, &Failure{Err: fmt.Errorf("%s answered %d with %w", connect.Name(request), response.StatusCode, err), Unknown: true}
 	}
 	if err != nil {
-		return nil, failure(connect.Broken(request, err))
+		return nil, failure(call.Env.Broken(request, err))
 	}
 	output := map[string]any{
 		"status":  decimal.NewFromInt(int64(response.StatusCode)),
