@@ -50,3 +50,8 @@ func (r Reader) NextCycleJob(process string) (next Job, err error) {
 		Order("run_at, id").Limit(1).Find(&next).Error
 	return next, err
 }
+
+// PausedRuns lists the paused runs of one process or, for an empty name, of all, oldest first.
+func (r Reader) PausedRuns(process string) ([]Run, error) {
+	return all[Run](matching(r.db, "process", process).Omit("steps").Where("status = ?", status.RunPaused).Order("id").Limit(DefaultLimit))
+}

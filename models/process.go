@@ -18,6 +18,8 @@ type Process struct {
 	// Period is 0 for a process that runs once.
 	Period            time.Duration
 	ContinueOnFailure bool
+	// Remembers says that the process has once.
+	Remembers bool
 	// DraftChanged says that the draft differs from the published version.
 	DraftChanged bool
 }

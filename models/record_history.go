@@ -2,6 +2,7 @@ package models
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 
 	"gorm.io/gorm"
@@ -16,6 +17,8 @@ const pageBytes = 32 << 20
 type RecordHistory struct {
 	Record
 	Steps []StepResult
+	// Items holds, by position and in list order, the results of each for_each's items. Only Reader.Record fills it.
+	Items map[int][]StepResult
 }
 
 // RecordFilter narrows a list of records; a zero field matches all.
@@ -101,11 +104,22 @@ func (r Reader) Record(run Run, index int) (RecordHistory, error) {
 	if err != nil {
 		return RecordHistory{}, err
 	}
-	items, err := r.histories(run, []Record{record})
-	if err != nil {
-		return RecordHistory{}, err
+	results, err := r.ResultsWithItems(run.ID, []int{index})
+	items := map[int][]StepResult{}
+	var own []StepResult
+	for _, result := range results[index] {
+		if result.Item == 0 {
+			own = append(own, result)
+		} else {
+			items[result.Position] = append(items[result.Position], result)
+		}
 	}
-	return items[0], nil
+	for _, list := range items {
+		slices.SortFunc(list, func(a, b StepResult) int { return a.Detail.Place - b.Detail.Place })
+	}
+	found := history(run, record, own)
+	found.Items = items
+	return found, err
 }
 
 func sealed(db *gorm.DB, run Run) *gorm.DB {
@@ -158,5 +172,5 @@ func history(run Run, record Record, results []StepResult) RecordHistory {
 			break
 		}
 	}
-	return RecordHistory{record, steps}
+	return RecordHistory{Record: record, Steps: steps}
 }

@@ -21,6 +21,8 @@ type Concern struct {
 	Since    models.Instant
 	// RunID is the run to look at and to requeue.
 	RunID models.ID
+	// Paused says that the run is to be unpaused instead.
+	Paused bool
 	// CycleID is the stopped cycle to dismiss.
 	CycleID models.ID
 	// Parallel sends the reader to the process's jobs.
@@ -32,6 +34,7 @@ type Health struct {
 	Workers      int
 	Cycles       []models.Cycle
 	LastOutcomes []models.Run
+	Paused       []models.Run
 }
 
 // Concerns lists what needs attention, gravest first.
@@ -73,6 +76,12 @@ func (h Health) Concerns() []Concern {
 				Cause: run.Error, Since: run.FinishedAt, RunID: run.ID,
 			})
 		}
+	}
+	for _, run := range h.Paused {
+		concerns = append(concerns, Concern{
+			Key: run.ID.String(), Tone: "warn", Icon: "paused", Process: run.Process, Headline: "A run is paused",
+			Cause: cmp.Or(run.Error, "Paused by "+run.HaltedBy+"."), Since: run.StartedAt, RunID: run.ID, Paused: true,
+		})
 	}
 	slices.SortStableFunc(concerns, func(a, b Concern) int { return cmp.Compare(a.rank(), b.rank()) })
 	return concerns

@@ -2,6 +2,7 @@ package views
 
 import (
 	"fmt"
+	"net/url"
 
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
@@ -18,6 +19,13 @@ type Confirm struct {
 	Button  string
 	// Grave marks an action that ends something.
 	Grave bool
+	// Query is posted in the address, which keeps every byte of it.
+	Query url.Values
+}
+
+// Action is where the form posts.
+func (c Confirm) Action() string {
+	return (&url.URL{Path: c.URL.Path, RawQuery: c.Query.Encode()}).RequestURI()
 }
 
 func (Confirm) template() string { return "confirm" }
@@ -28,6 +36,8 @@ func ConfirmRequeue(f Frame, run models.Run, process models.Standing) Confirm {
 	switch {
 	case run.Total == 0:
 		effects = append(effects, "This run handled no records, so none of its work is repeated.")
+	case process.Remembers:
+		effects = append(effects, "Keys that were completed are skipped. The others are tried again, without repeating the changes that went through.")
 	case run.Completed > 0:
 		effects = append(effects, fmt.Sprintf("This run completed %s of %s. Any that the source returns again go through every step again.",
 			number(run.Completed), count(run.Total, "record")))

@@ -18,7 +18,9 @@ type Run struct {
 	NextJob, MendJob models.Job
 	Filter           models.RecordFilter
 	Records          models.Page[models.RecordHistory]
-	Log              models.Page[models.LogEntry]
+	// Stages is what the run has done once, by index.
+	Stages map[int]models.RecordHistory
+	Log    models.Page[models.LogEntry]
 }
 
 func (Run) template() string { return "run" }
@@ -58,19 +60,26 @@ type StepRow struct {
 	Name string
 	// Each is the mean running time, or empty if the step has not run.
 	Each string
+	// Index is the record that stands for the step's stage; 0 unless the step runs once and the run has come to it.
+	Index int
 }
 
-// Steps are the run's steps in order.
-func (r Run) Steps() []StepRow {
-	rows := make([]StepRow, len(r.Run.Steps))
-	for i, step := range r.Run.Steps {
-		rows[i] = StepRow{StepTally: step, Name: cmp.Or(step.Title, step.ID)}
-		if ran := step.Completed + step.Warning + step.Error + step.Continued; ran > 0 {
-			rows[i].Each = duration(step.Time / time.Duration(ran))
+// Steps are the run's steps in the order that they run.
+func (r Run) Steps() (rows []StepRow) {
+	for _, index := range []int{models.BeforeIndex, 0, models.AfterIndex} {
+		for _, step := range r.Run.Steps.Of(models.StageAt(index)) {
+			row := StepRow{StepTally: step, Name: cmp.Or(step.Title, step.ID), Index: r.Stages[index].Index}
+			if ran := step.Completed + step.Warning + step.Error + step.Continued; ran > 0 {
+				row.Each = duration(step.Time / time.Duration(ran))
+			}
+			rows = append(rows, row)
 		}
 	}
 	return rows
 }
+
+// Output is the run's output, or nil.
+func (r Run) Output() []byte { return r.Stages[models.OutputIndex].Input }
 
 // Record shows what each step did for one record.
 type Record struct {
@@ -84,3 +93,16 @@ func (Record) template() string { return "record" }
 
 // Place is the record's place in the source, from 1.
 func (r Record) Place() int { return r.Record.Index + 1 }
+
+// shownItems is how many items of a for_each are listed, besides those in trouble.
+const shownItems = 100
+
+// Items are the items of a step's for_each that are worth a line.
+func (r Record) Items(step models.StepResult) (shown []models.StepResult) {
+	for i, item := range r.Record.Items[step.Position] {
+		if i < shownItems || item.Error != "" && len(shown) < 2*shownItems {
+			shown = append(shown, item)
+		}
+	}
+	return shown
+}

@@ -127,5 +127,11 @@ func runName(id models.ID) string {
 
 // keyName names a record by its key or, without one, by its place in the source.
 func keyName(record models.Record) string {
+	switch record.Index {
+	case models.BeforeIndex:
+		return "Before the fetch"
+	case models.AfterIndex:
+		return "After the records"
+	}
 	return cmp.Or(brief(record.Key), "Record "+strconv.Itoa(record.Index+1))
 }

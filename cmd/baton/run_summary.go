@@ -13,7 +13,7 @@ import (
 
 // summary is what `baton run --json` prints: the run as the API has it, and its first failed records.
 type summary struct {
-	api.Run
+	api.RunInFull
 	Failures []api.Record `json:"failures"`
 }
 
@@ -30,7 +30,10 @@ func summarise(c console, read models.Reader, run models.Run, asJSON bool) error
 	if err != nil {
 		return err
 	}
-	s := summary{Run: api.RunOf(run), Failures: []api.Record{}}
+	s := summary{Failures: []api.Record{}}
+	if s.RunInFull, err = api.ReadRunInFull(read, run); err != nil {
+		return err
+	}
 	for _, record := range failed.Items {
 		s.Failures = append(s.Failures, api.RecordOf(run, record))
 	}

@@ -31,6 +31,16 @@ type Step struct {
 	DurationMS float64         `json:"duration_ms"`
 	Output     json.RawMessage `json:"output"`
 	Error      string          `json:"error"`
+	DoneIn     string          `json:"done_in,omitempty" doc:"The earlier run that did the step, if it was not repeated"`
+	Place      int             `json:"place,omitempty" doc:"An item's place in its list, from 1"`
+	Items      []Step          `json:"items,omitempty" doc:"The items of a for_each; only a single record has them"`
+}
+
+func stepOf(run models.Run, s models.StepResult) Step {
+	return Step{
+		ID: run.Steps[s.Position].ID, Status: s.Status, Attempts: s.Attempts, DurationMS: milliseconds(s.Duration()),
+		Output: stored(s.Output), Error: s.Error, DoneIn: s.Detail.From.String(), Place: s.Detail.Place,
+	}
 }
 
 // RecordOf is one of a run's records as the API shows it.
@@ -43,10 +53,11 @@ func RecordOf(run models.Run, r models.RecordHistory) Record {
 		record.Reason = r.Note
 	}
 	record.Steps = each(r.Steps, func(s models.StepResult) Step {
-		return Step{
-			ID: run.Steps[s.Position].ID, Status: s.Status, Attempts: s.Attempts,
-			DurationMS: milliseconds(s.Duration()), Output: stored(s.Output), Error: s.Error,
+		step := stepOf(run, s)
+		for _, item := range r.Items[s.Position] {
+			step.Items = append(step.Items, stepOf(run, item))
 		}
+		return step
 	})
 	return record
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -31,6 +32,23 @@ type Run struct {
 	SourceRunID string        `json:"source_run_id" doc:"The run that it tries again"`
 }
 
+// RunInFull is a run with what it does once.
+type RunInFull struct {
+	Run
+	Before []Step          `json:"before,omitempty" doc:"The results of the steps under before, once they have started"`
+	After  []Step          `json:"after,omitempty" doc:"Likewise for after"`
+	Output json.RawMessage `json:"output,omitempty"`
+}
+
+// ReadRunInFull adds to a run what it does once.
+func ReadRunInFull(read models.Reader, run models.Run) (RunInFull, error) {
+	stages, err := read.Stages(run)
+	return RunInFull{
+		Run: RunOf(run), Output: stages[models.OutputIndex].Input,
+		Before: RecordOf(run, stages[models.BeforeIndex]).Steps, After: RecordOf(run, stages[models.AfterIndex]).Steps,
+	}, err
+}
+
 // Counts says how a run's records stand.
 type Counts struct {
 	Total     int `json:"total"`
@@ -42,15 +60,16 @@ type Counts struct {
 
 // StepTally counts one step's results over a run's records.
 type StepTally struct {
-	ID         string  `json:"id"`
-	Title      string  `json:"title"`
-	Kind       string  `json:"kind"`
-	Completed  int     `json:"completed"`
-	Warnings   int     `json:"warnings"`
-	Errors     int     `json:"errors"`
-	Skipped    int     `json:"skipped"`
-	Continued  int     `json:"continued"`
-	DurationMS float64 `json:"duration_ms" doc:"Summed over the records"`
+	ID         string       `json:"id"`
+	Title      string       `json:"title"`
+	Kind       string       `json:"kind"`
+	Stage      status.Stage `json:"stage,omitempty" doc:"before or after; absent for a step of each record"`
+	Completed  int          `json:"completed"`
+	Warnings   int          `json:"warnings"`
+	Errors     int          `json:"errors"`
+	Skipped    int          `json:"skipped"`
+	Continued  int          `json:"continued"`
+	DurationMS float64      `json:"duration_ms" doc:"Summed over the records"`
 }
 
 // RunOf is a run as the API shows it.
@@ -66,7 +85,7 @@ func RunOf(r models.Run) Run {
 
 func stepTallyOf(t models.StepTally) StepTally {
 	return StepTally{
-		ID: t.ID, Title: t.Title, Kind: t.Kind, Completed: t.Completed, Warnings: t.Warning, Errors: t.Error,
+		ID: t.ID, Title: t.Title, Kind: t.Kind, Stage: t.Stage, Completed: t.Completed, Warnings: t.Warning, Errors: t.Error,
 		Skipped: t.Skipped, Continued: t.Continued, DurationMS: milliseconds(t.Time),
 	}
 }
@@ -109,9 +128,13 @@ func findRun(read models.Reader, text string) (models.Run, error) {
 	return read.Run(id)
 }
 
-func (s *server) getRun(ctx context.Context, in *byID) (Run, error) {
-	run, err := findRun(s.Store.Read(ctx), in.ID)
-	return RunOf(run), err
+func (s *server) getRun(ctx context.Context, in *byID) (RunInFull, error) {
+	read := s.Store.Read(ctx)
+	run, err := findRun(read, in.ID)
+	if err != nil {
+		return RunInFull{}, err
+	}
+	return ReadRunInFull(read, run)
 }
 
 func (s *server) listRuns(ctx context.Context, in *runQuery) (list List[Run], err error) {

@@ -47,6 +47,9 @@ func (v *visit) health(process string) (health views.Health, err error) {
 	if health.Cycles, err = v.read.ShownCycles(process); err != nil {
 		return health, err
 	}
+	if health.Paused, err = v.read.PausedRuns(process); err != nil {
+		return health, err
+	}
 	health.LastOutcomes, err = v.read.LastOutcomes(process)
 	return health, err
 }

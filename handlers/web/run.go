@@ -26,6 +26,9 @@ func showRun(v *visit) (err error) {
 	if page.Records, err = v.read.Records(page.Run, page.Filter, models.Paging{Limit: runPageRows, Cursor: v.field("cursor")}); err != nil {
 		return err
 	}
+	if page.Stages, err = v.read.Stages(page.Run); err != nil {
+		return err
+	}
 	if page.Log, err = v.read.Log(models.LogFilter{RunID: page.Run.ID}, models.Paging{Limit: runPageRows, Cursor: v.field("log")}); err != nil {
 		return err
 	}

@@ -41,6 +41,7 @@ func publish(tx *models.Tx, actor accounts.Actor, draft models.Draft, parsed *de
 	process.Version++
 	process.Title, process.DraftChanged = parsed.Title, false
 	process.Period, process.ContinueOnFailure = parsed.Schedule.Period(), parsed.Schedule.ContinueOnFailure
+	process.Remembers = parsed.Once.On
 	err = tx.AddVersion(models.Version{
 		Process: process.Name, Number: process.Version, PublishedAt: tx.Now(), PublishedBy: actor.Name, Source: draft.Source,
 	})

@@ -22,6 +22,7 @@ CREATE TABLE IF NOT EXISTS processes (
   paused              BOOLEAN NOT NULL,
   period              BIGINT NOT NULL,
   continue_on_failure BOOLEAN NOT NULL,
+  remembers           BOOLEAN NOT NULL,
   draft_changed       BOOLEAN NOT NULL
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 

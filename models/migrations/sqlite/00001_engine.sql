@@ -20,6 +20,7 @@ CREATE TABLE processes (
   paused              INTEGER NOT NULL,
   period              INTEGER NOT NULL,
   continue_on_failure INTEGER NOT NULL,
+  remembers           INTEGER NOT NULL,
   draft_changed       INTEGER NOT NULL
 );
 
