@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"strings"
 	"sync/atomic"
 )
 
@@ -21,8 +20,7 @@ type link struct {
 	*Connection
 	pacer *pacer
 
-	// These are for HTTP. base has no slash at its end.
-	base          string
+	// These are for HTTP.
 	home          *url.URL
 	header, value string
 	tokens        *tokens
@@ -51,13 +49,11 @@ func (e *Env) With(connections []*Connection) *Env {
 
 // link takes a connection that has been checked. Its pacer and its tokens are the worker's, and outlast the job.
 func (e *Env) link(c *Connection) *link {
-	l := &link{Connection: c, base: strings.TrimRight(c.BaseURL, "/")}
+	l := &link{Connection: c}
 	l.home, _ = parseURL(c.BaseURL)
 	if limit, _ := parseRate(c.RateLimit); limit.gap > 0 {
 		key := fmt.Sprintf("%s:%d", c.Name, limit.gap)
-		l.pacer, _ = Pooled(e, &Connection{Name: key}, func() (*pacer, error) {
-			return &pacer{rate: limit, key: key, queue: make(chan struct{}, 1)}, nil
-		})
+		l.pacer, _ = Pooled(e, &Connection{Name: key}, func() (*pacer, error) { return newPacer(key, limit), nil })
 	}
 	if l.header, l.value = c.Auth.header(); c.Auth.Type == OAuth2 {
 		l.tokens, _ = Pooled(e, &Connection{Name: c.Name, Auth: c.Auth}, func() (*tokens, error) { return newTokens(c.Auth), nil })

@@ -45,7 +45,7 @@ func TestValuesAreEscapedForWhereTheyLand(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		u, err := renderURL(template, &expression.Scope{Record: c.value})
+		u, err := renderURL("", template, &expression.Scope{Record: c.value})
 		if err == nil && u.String() != c.want || err != nil && (!strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "plum")) {
 			t.Errorf("%s with %q: got %v, %v; want %s", c.template, c.value, u, err, c.want)
 		}

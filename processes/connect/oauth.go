@@ -136,7 +136,7 @@ func (t *tokens) failure(e *Env, err error) *Error {
 	request := &http.Request{Method: http.MethodPost, URL: address}
 	f := e.Broken(request, err)
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		f = e.Refused(request, refusal.Response, string(refusal.Body))
+		f = e.Refused("", request, refusal.Response, string(refusal.Body))
 		f.Lasting = f.Status < http.StatusInternalServerError && f.Status != http.StatusTooManyRequests && f.Status != http.StatusRequestTimeout
 	}
 	f.Status, f.Unsent, f.message = 0, true, fmt.Sprintf("getting an OAuth2 token: %s", f.message)

@@ -25,7 +25,8 @@ func sameOrigin(a, b *url.URL) bool {
 // isHome reports whether a request goes to the connection's own origin. A Host
 // header counts too: behind a shared front end, it picks the server.
 func (l *link) isHome(request *http.Request) bool {
-	return sameOrigin(request.URL, l.home) && (request.Host == "" || sameOrigin(&url.URL{Scheme: l.home.Scheme, Host: request.Host}, l.home))
+	return l.home != nil && sameOrigin(request.URL, l.home) &&
+		(request.Host == "" || sameOrigin(&url.URL{Scheme: l.home.Scheme, Host: request.Host}, l.home))
 }
 
 // harmless reports whether a header may go to another origin. Any other may be a credential.

@@ -54,8 +54,9 @@ func parseRate(text string) (rate, error) {
 // the first in the queue looks at the clock or asks the Limiter.
 type pacer struct {
 	rate
-	key   string
-	queue chan struct{}
+	key string
+	// Work that has not begun passes the lobby first, so it holds at most one place in the queue.
+	lobby, queue chan struct{}
 	// next is this worker's own pace, which also holds when the Limiter has forgotten its turns.
 	next time.Time
 	// booked is a turn from the Limiter that is not used yet. If its waiter gives up, the next one has it.
@@ -65,13 +66,29 @@ type pacer struct {
 // Close is for Pooled; a pacer holds nothing open.
 func (*pacer) Close() error { return nil }
 
-func (p *pacer) wait(ctx context.Context, e *Env) error {
+func newPacer(key string, limit rate) *pacer {
+	return &pacer{rate: limit, key: key, lobby: make(chan struct{}, 1), queue: make(chan struct{}, 1)}
+}
+
+func inTurn(ctx context.Context, place chan struct{}, do func() error) error {
 	select {
-	case p.queue <- struct{}{}:
-		defer func() { <-p.queue }()
+	case place <- struct{}{}:
+		defer func() { <-place }()
+		return do()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+func (p *pacer) wait(ctx context.Context, e *Env) error {
+	return inTurn(ctx, p.lobby, func() error { return p.take(ctx, e) })
+}
+
+func (p *pacer) take(ctx context.Context, e *Env) error {
+	return inTurn(ctx, p.queue, func() error { return p.pace(ctx, e) })
+}
+
+func (p *pacer) pace(ctx context.Context, e *Env) error {
 	if err := e.sleepUntil(ctx, p.next); err != nil {
 		return err
 	}

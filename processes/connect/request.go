@@ -25,21 +25,27 @@ const keyHeader = "idempotency-key"
 type Request struct {
 	Connection string              `field:"connection" connects:"http" doc:"Gives the base address, the credentials and the rate limit"`
 	Method     string              `field:"method" enum:"GET,HEAD,POST,PUT,PATCH,DELETE,OPTIONS" doc:"GET unless given"`
-	URL        expression.Template `field:"url,required" doc:"The address; values are escaped for where they land"`
+	URL        expression.Template `field:"url,filled" doc:"The address, or a path below that of the connection; values are escaped for where they land"`
 	Query      expression.Fields   `field:"query" doc:"Parameters added to the address"`
 	Headers    expression.Fields   `field:"headers" doc:"Request headers"`
 	JSON       expression.Tree     `field:"json" doc:"A body sent as JSON"`
+	Form       expression.Fields   `field:"form" doc:"A body sent as a form, nested as a[b]"`
 	Body       expression.Template `field:"body" doc:"A body sent as text"`
 	OK         []int               `field:"ok" min:"100" max:"599" doc:"Statuses of 400 and above that are no failure"`
 }
 
 // Validate finds what would fail for every record.
 func (r *Request) Validate() error {
-	hasJSON, hasBody := !r.JSON.IsZero(), !r.Body.IsZero()
-	if hasJSON && hasBody {
-		return errors.New(`give either "json" or "body", not both`)
+	var bodies []string
+	for name, given := range map[string]bool{"json": !r.JSON.IsZero(), "form": r.Form != nil, "body": !r.Body.IsZero()} {
+		if given {
+			bodies = append(bodies, name)
+		}
 	}
-	if (hasJSON || hasBody) && r.Method == "" {
+	if slices.Sort(bodies); len(bodies) > 1 {
+		return fmt.Errorf("give either %q or %q, not both", bodies[0], bodies[1])
+	}
+	if len(bodies) > 0 && r.Method == "" {
 		return errors.New(`a request with a body needs a "method", such as POST`)
 	}
 	for _, header := range r.Headers {
@@ -47,16 +53,29 @@ func (r *Request) Validate() error {
 			return fmt.Errorf("%q cannot be the name of a header", header.Name)
 		}
 	}
+	return r.validateURL()
+}
+
+func (r *Request) validateURL() error {
 	parts := r.URL.Parts()
+	if len(parts) == 0 && r.Connection == "" {
+		return errors.New(`"http" needs "url"`)
+	}
 	if len(parts) == 0 || !parts[0].Expr.IsZero() {
 		return nil
 	}
 	start := strings.TrimSpace(parts[0].Text)
+	if r.Connection != "" && !hasScheme(start) {
+		return nil
+	}
 	if len(parts) > 1 && pathStart(start) == len(start) {
 		scheme, _, _ := strings.Cut(start, "://")
 		start = scheme + "://host"
 	}
 	_, err := parseURL(start)
+	if err != nil && strings.HasPrefix(start, "/") {
+		return fmt.Errorf(`%w, unless a "connection" gives them`, err)
+	}
 	return err
 }
 
@@ -73,8 +92,16 @@ func (r *Request) Accepts(status int) bool {
 }
 
 // Build fills in the templates. A key is sent as Idempotency-Key unless the file sets that header.
-func (r *Request) Build(ctx context.Context, scope *expression.Scope, key string) (*http.Request, error) {
-	u, err := renderURL(r.URL, scope)
+func (r *Request) Build(ctx context.Context, env *Env, scope *expression.Scope, key string) (*http.Request, error) {
+	var base string
+	if r.Connection != "" {
+		l, err := env.linkTo(r.Connection)
+		if err != nil {
+			return nil, err
+		}
+		base = l.BaseURL
+	}
+	u, err := renderURL(base, r.URL, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +138,12 @@ func (r *Request) addBody(request *http.Request, scope *expression.Scope) error 
 			return err
 		}
 		request.Header["Content-Type"] = []string{"application/json"}
+	case r.Form != nil:
+		var err error
+		if body, err = encodeForm(r.Form, scope); err != nil {
+			return err
+		}
+		request.Header["Content-Type"] = []string{"application/x-www-form-urlencoded"}
 	case !r.Body.IsZero():
 		text, err := r.Body.Render(scope)
 		if err != nil {

@@ -2,57 +2,75 @@ package connect
 
 import (
 	"context"
-	"crypto/tls"
-	"encoding/base64"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"net/url"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-	"syscall"
-	"time"
-
-	"github.com/baton/baton/processes/expression"
 )
 
-const maxRetryAfter = time.Hour
-
-// Error is a request that got no answer, a broken one, or a refusal. Its text
-// holds neither the query nor the request's credentials.
-type Error struct {
-	// Status is 0 unless a whole answer came.
-	Status     int
-	RetryAfter time.Duration
-	// Unsent is set when the request cannot have reached the server.
-	Unsent bool
-	// Lasting is set when another attempt would end the same way.
-	Lasting bool
-
-	message string
-	cause   error
+// Send makes one attempt and follows redirects. It signs in if the request goes to the origin
+// of its connection, which may be "" for none. Its error is an *Error.
+func (e *Env) Send(connection string, request *http.Request) (*http.Response, error) {
+	l := e.job.links[connection]
+	switch {
+	case l == nil || l.header == "" || !l.isHome(request):
+		return e.send(l, request)
+	case l.tokens != nil:
+		return e.sendWithToken(l, request)
+	default:
+		request.Header[l.header] = []string{l.value}
+		return e.send(l, request)
+	}
 }
 
-func (e *Error) Error() string { return e.message }
-
-func (e *Error) Unwrap() error { return e.cause }
-
-// Name is how messages refer to a request: "POST host/path".
-func Name(request *http.Request) string {
-	return request.Method + " " + expression.Excerpt(request.URL.Host+request.URL.EscapedPath(), 200)
+// sendWithToken sends a request once more, with a new token, if the server refuses the one it has.
+func (e *Env) sendWithToken(l *link, request *http.Request) (*http.Response, error) {
+	ctx := request.Context()
+	var refused *grant
+	for {
+		token, err := l.tokens.get(ctx, e, refused)
+		if err != nil {
+			return nil, err
+		}
+		request.Header[l.header] = []string{token.header}
+		response, err := e.send(l, request)
+		if err != nil {
+			return nil, err
+		}
+		if !refusesToken(request, response) {
+			token.accepted.Store(true)
+			return response, nil
+		}
+		if refused != nil || !token.worthRenewing(e.Now()) {
+			return response, nil
+		}
+		_ = response.Body.Close()
+		refused, request = token, again(ctx, request)
+		if err := e.WaitAgain(l.Name, request); err != nil {
+			return nil, err
+		}
+	}
 }
 
-// Send makes one attempt and follows redirects. Its error is an *Error.
-func (e *Env) Send(request *http.Request) (*http.Response, error) {
+// refusesToken leaves out a 401 from a page that a changing request was redirected to, since that request may have acted.
+func refusesToken(request *http.Request, response *http.Response) bool {
+	last := response.Request
+	return response.StatusCode == http.StatusUnauthorized && last.Method == request.Method && last.Header.Get("Authorization") != ""
+}
+
+func (e *Env) send(l *link, request *http.Request) (*http.Response, error) {
 	client := e.pooled
 	keyed := request.Header[keyHeader] != nil //nolint:staticcheck // See keyHeader.
 	if keyed && (onlyReads(request.Method) || request.Method == http.MethodOptions) {
 		// net/http repeats these methods on a dead reused connection, even when they change something.
 		client = e.fresh
+	}
+	if l != nil && l.pacer != nil {
+		client = &http.Client{Transport: client.Transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+			if err := checkRedirect(next, via); err != nil || !l.isHome(next) {
+				return err
+			}
+			return l.pacer.take(next.Context(), e)
+		}}
 	}
 	response, err := client.Do(request)
 	if err != nil {
@@ -61,101 +79,20 @@ func (e *Env) Send(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// Broken describes a failure to send the request or to read its answer.
-func (e *Env) Broken(request *http.Request, err error) *Error {
-	redirected := false
-	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		err, redirected = wrapper.Err, wrapper.URL != request.URL.String()
+// WaitAgain is Wait for a further request of a step. The step's timeout is running,
+// so it goes ahead of the steps that have not begun. Its error is an *Error.
+func (e *Env) WaitAgain(connection string, request *http.Request) error {
+	l := e.job.links[connection]
+	if l == nil || l.pacer == nil {
+		return nil
 	}
-	operation, _ := errors.AsType[*net.OpError](err)
-	certificate, _ := errors.AsType[*tls.CertificateVerificationError](err)
-	return &Error{
-		Unsent:  !redirected && (certificate != nil || operation != nil && operation.Op == "dial"),
-		Lasting: certificate != nil || isRefusal(err),
-		message: Name(request) + " failed: " + e.Quote(request, reason(err)),
-		cause:   err,
+	err := l.pacer.take(request.Context(), e)
+	if err == nil {
+		return nil
 	}
-}
-
-// reason leaves out port numbers, so that one cause reads the same for every record.
-func reason(err error) string {
-	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
-		return "no host is named " + lookup.Name
+	failure := e.Broken(request, err)
+	if failure.Unsent = true; errors.Is(err, context.DeadlineExceeded) {
+		failure.message += fmt.Sprintf(" waiting for the rate limit of %s (%s)", l.Name, l.RateLimit)
 	}
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return "timed out"
-	case errors.Is(err, syscall.ECONNREFUSED):
-		return "connection refused"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
-		return "the connection was cut before the answer was complete"
-	default:
-		return err.Error()
-	}
-}
-
-// Refused describes an answer whose status is a failure, given the start of its body.
-func (e *Env) Refused(request *http.Request, response *http.Response, body string) *Error {
-	message := fmt.Sprintf("%s answered %d", Name(request), response.StatusCode)
-	if excerpt := e.Quote(request, body); excerpt != "" {
-		message += ": " + excerpt
-	}
-	return &Error{Status: response.StatusCode, RetryAfter: retryAfter(response.Header.Get("Retry-After"), e.Now()), message: message}
-}
-
-func retryAfter(header string, now time.Time) time.Duration {
-	var wait time.Duration
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds > 0 {
-		wait = time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
-	} else if at, err := http.ParseTime(header); err == nil {
-		wait = at.Sub(now)
-	}
-	return min(max(wait, 0), maxRetryAfter)
-}
-
-var (
-	secretName = regexp.MustCompile(`(?i)auth|cookie|token|secret|passw|signature|api.?key|^key$`)
-	markup     = regexp.MustCompile(`(?is)<style.*?</style>|<script.*?</script>|<[^>]*>`)
-)
-
-// Quote gives a short line of what a server said, without any credential of the request that it echoes.
-func (e *Env) Quote(request *http.Request, text string) string {
-	text = e.Mask().Text(text[:min(len(text), 64<<10)])
-	for _, secret := range secrets(request) {
-		text = strings.ReplaceAll(text, secret, "***")
-	}
-	if strings.HasPrefix(strings.TrimSpace(text), "<") {
-		text = markup.ReplaceAllString(text, " ")
-	}
-	return expression.Excerpt(text, 300)
-}
-
-// secrets lists the request's credentials in the forms a server may echo them, longest first.
-func secrets(request *http.Request) []string {
-	var found []string
-	for _, set := range []map[string][]string{request.Header, request.URL.Query()} {
-		for name, values := range set {
-			if secretName.MatchString(name) {
-				found = append(found, values...)
-			}
-		}
-	}
-	if _, token, ok := strings.Cut(request.Header.Get("Authorization"), " "); ok {
-		found = append(found, token)
-		if pair, err := base64.StdEncoding.DecodeString(token); err == nil {
-			_, password, _ := strings.Cut(string(pair), ":")
-			found = append(found, string(pair), password)
-		}
-	}
-	for _, cookie := range request.Cookies() {
-		found = append(found, cookie.Value)
-	}
-	for _, secret := range found {
-		quoted := strconv.Quote(secret)
-		found = append(found, escapeQuery(secret), quoted[1:len(quoted)-1], strings.ReplaceAll(secret, "/", `\/`))
-	}
-	// Masking every "1" for a cookie of that value would leave nothing readable.
-	found = slices.DeleteFunc(found, func(secret string) bool { return len(secret) < 4 })
-	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return found
+	return failure
 }

@@ -11,20 +11,25 @@ import (
 )
 
 var (
-	hostValue = regexp.MustCompile(`^[\pL\pN._:-]+$`)
+	dotSegment = regexp.MustCompile(`(?i)(^|/)(\.|%2e){1,2}\s*(/|#|$)`)
+	hostValue  = regexp.MustCompile(`^[\pL\pN._:-]+$`)
 
 	errNotAbsolute = errors.New("the url must start with http:// or https:// and a host name")
 )
 
 // renderURL escapes each value for the part of the address it lands in. Only a
 // value at the very start is taken as it is: it is the address, or its base.
-func renderURL(template expression.Template, scope *expression.Scope) (*url.URL, error) {
+// What has no scheme goes below base, if there is one.
+func renderURL(base string, template expression.Template, scope *expression.Scope) (*url.URL, error) {
 	type landing struct {
 		at   int
 		expr expression.Expr
 	}
 	inPath := make([]landing, 0, 4)
 	address, parts := "", template.Parts()
+	if len(parts) == 0 {
+		address = base
+	}
 	for i, part := range parts {
 		text, err := part.Render(scope)
 		if err != nil {
@@ -32,7 +37,12 @@ func renderURL(template expression.Template, scope *expression.Scope) (*url.URL,
 		}
 		switch {
 		case i == 0:
-			text = strings.TrimLeft(text, " \t\r\n")
+			if text = strings.TrimLeft(text, " \t\r\n"); base != "" && !hasScheme(text) {
+				if !part.Expr.IsZero() && leavesPath(text) {
+					return nil, errOtherPath(part.Expr, text)
+				}
+				text = below(base, text)
+			}
 		case part.Expr.IsZero():
 			if i == 1 && strings.HasPrefix(text, "/") {
 				address = strings.TrimSuffix(address, "/")
@@ -50,10 +60,34 @@ func renderURL(template expression.Template, scope *expression.Scope) (*url.URL,
 	for _, value := range inPath {
 		// Servers resolve dots even when escaped, and an empty id addresses the whole collection.
 		if segment := segmentAt(address, value.at); segment == "" || segment == "." || segment == ".." {
-			return nil, fmt.Errorf("{{ %s }} gives %q, which would lead the url to another path", value.expr, segment)
+			return nil, errOtherPath(value.expr, segment)
 		}
 	}
 	return parseURL(strings.TrimRight(address, " \t\r\n"))
+}
+
+func errOtherPath(expr expression.Expr, value string) error {
+	return fmt.Errorf("{{ %s }} gives %q, which would lead the url to another path", expr, expression.Excerpt(value, 100))
+}
+
+// hasScheme reports whether an address starts as http://… does. A link in its query does not count.
+func hasScheme(address string) bool {
+	end := strings.IndexAny(address, "/?#")
+	return end > 0 && strings.HasPrefix(address[end-1:], "://")
+}
+
+// below joins a path to a base address, whose own path it keeps.
+func below(base, path string) string {
+	if strings.HasPrefix(path, "?") {
+		return base + path
+	}
+	return strings.TrimRight(base, "/") + "/" + strings.TrimPrefix(path, "/")
+}
+
+// leavesPath reports whether a value that is taken as a path is empty or climbs out of its base.
+func leavesPath(value string) bool {
+	path, _, _ := strings.Cut(value, "?")
+	return strings.TrimSpace(value) == "" || dotSegment.MatchString(path)
 }
 
 func escapeQuery(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }

@@ -15,12 +15,12 @@ const attempts = 3
 
 var errChanged = errors.New("the answer was cut short, and began with other records when asked again")
 
-// withAttempts fetches one page, again after a failure that may pass.
-func withAttempts(ctx context.Context, env *connect.Env, emit func([]byte) error, fetch func(emit func([]byte) error) error) error {
-	out := &resumer{emit: emit}
+// withAttempts fetches one page into out, again after a failure that may pass.
+func withAttempts(ctx context.Context, env *connect.Env, most int, out *resumer, fetch func() error) error {
+	out.emitted = 0
 	for attempt := 1; ; attempt++ {
 		out.restart()
-		err := fetch(out.record)
+		err := fetch()
 		if out.err != nil {
 			return out.err
 		}
@@ -28,13 +28,17 @@ func withAttempts(ctx context.Context, env *connect.Env, emit func([]byte) error
 			return errChanged
 		}
 		cause, ok := errors.AsType[*connect.Error](err)
-		if !ok || !mayPass(cause) || ctx.Err() != nil {
+		if !ok || !mayPass(cause) || most == 1 || ctx.Err() != nil {
 			return err
 		}
-		if attempt == attempts {
-			return fmt.Errorf("%w (tried %d times)", err, attempts)
+		if attempt == most {
+			return fmt.Errorf("%w (tried %d times)", err, most)
 		}
-		if err := env.Sleep(ctx, max(cause.RetryAfter, time.Duration(attempt)*time.Second)); err != nil {
+		pause := max(cause.RetryAfter, time.Duration(attempt)*time.Second)
+		if deadline, limited := ctx.Deadline(); limited && time.Until(deadline) < pause {
+			return err // which says more than a timeout would, and carries Retry-After
+		}
+		if err := env.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,8 +16,6 @@ import (
 const (
 	maxRecord = 10 << 20
 	maxPage   = 512 << 20
-	// maxNames bounds the field names kept for an error message.
-	maxNames = 100
 )
 
 var (
@@ -55,88 +51,8 @@ func (p *jsonPage) Read(buffer []byte) (int, error) {
 
 // records emits the list at a dotted path, then checks that the document is whole.
 func (p *jsonPage) records(ctx context.Context, path string, emit func([]byte) error) error {
-	where := "the answer"
-	if path != "" {
-		names := strings.Split(path, ".")
-		for i, name := range names {
-			if err := p.enter(where, name); err != nil {
-				return err
-			}
-			where = strconv.Quote(strings.Join(names[:i+1], "."))
-		}
-	}
-	if p.decoder.PeekKind() != '[' {
-		return p.notAList(where)
-	}
-	if err := p.list(ctx, emit); err != nil {
-		return err
-	}
-	return p.finish()
-}
-
-// enter moves to a field of the object, or a numbered item of the list, that comes next.
-func (p *jsonPage) enter(where, name string) error {
-	token, err := p.decoder.ReadToken()
-	if err != nil {
-		return explain(err)
-	}
-	kind := token.Kind()
-	if index, err := strconv.Atoi(name); err == nil && index >= 0 && kind == '[' {
-		for ; index > 0 && p.decoder.PeekKind() != ']'; index-- {
-			if err := p.decoder.SkipValue(); err != nil {
-				return explain(err)
-			}
-		}
-		if p.decoder.PeekKind() == ']' {
-			return fmt.Errorf(`check "records": %s has no item %s`, where, name)
-		}
-		return nil
-	}
-	if kind != '{' {
-		return fmt.Errorf(`check "records": %s is %s, so it has no field %q`, where, kindName(kind), name)
-	}
-	passed, found, err := p.skipFields(func(field string) bool { return field == name })
-	if err != nil || found {
-		return err
-	}
-	return fmt.Errorf(`check "records": %s has %s`, where, expression.NoField(name, passed))
-}
-
-// skipFields passes over an object's fields up to the wanted one.
-func (p *jsonPage) skipFields(wanted func(string) bool) (passed []string, found bool, err error) {
-	for p.decoder.PeekKind() != '}' {
-		token, err := p.decoder.ReadToken()
-		if err != nil {
-			return nil, false, explain(err)
-		}
-		name := token.String()
-		if wanted(name) {
-			return passed, true, nil
-		}
-		if len(passed) < maxNames {
-			passed = append(passed, expression.Excerpt(name, 60))
-		}
-		if err := p.decoder.SkipValue(); err != nil {
-			return nil, false, explain(err)
-		}
-	}
-	return passed, false, nil
-}
-
-func (p *jsonPage) notAList(where string) error {
-	token, err := p.decoder.ReadToken()
-	if err != nil {
-		return explain(err)
-	}
-	if token.Kind() != '{' {
-		return fmt.Errorf("%s is %s, not a list of records", where, kindName(token.Kind()))
-	}
-	fields, _, err := p.skipFields(func(string) bool { return false })
-	if err != nil {
-		return err
-	}
-	return fmt.Errorf(`%s is an object (it has %s), not a list; set "records" to the path of the list`,
-		where, cmp.Or(expression.Excerpt(strings.Join(fields, ", "), 400), "no fields"))
+	_, err := p.outline(ctx, &search{path: path, emit: emit})
+	return err
 }
 
 func (p *jsonPage) list(ctx context.Context, emit func([]byte) error) error {
@@ -174,11 +90,6 @@ func (p *jsonPage) record(position int, emit func([]byte) error) error {
 }
 
 func (p *jsonPage) finish() error {
-	for p.decoder.StackDepth() > 0 {
-		if _, err := p.decoder.ReadToken(); err != nil {
-			return explain(err)
-		}
-	}
 	if _, err := p.decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return cmp.Or(explain(err), errors.New("not valid JSON: more follows the first value"))
 	}

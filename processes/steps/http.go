@@ -2,6 +2,7 @@ package steps
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,16 +16,21 @@ import (
 
 	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/expression"
+	"github.com/baton/baton/processes/sources"
 )
 
 const maxResponse = 10 << 20
 
 var errTooLarge = errors.New("more than the 10 MiB that a step's response may hold")
 
-// HTTP makes one request.
+// HTTP makes one request, or one for each page of a list.
 type HTTP struct {
 	connect.Request
+	sources.Listing
 }
+
+// Validate finds what would fail for every record.
+func (h *HTTP) Validate() error { return cmp.Or(h.Listing.Validate(), h.Request.Validate()) }
 
 // Effect is Reads for GET and HEAD, and otherwise Changes.
 func (h *HTTP) Effect() Effect {
@@ -36,11 +42,14 @@ func (h *HTTP) Effect() Effect {
 
 // Run gives {status, headers, body}, also when the status is a failure.
 func (h *HTTP) Run(ctx context.Context, call *Call) (any, error) {
-	request, err := h.Build(ctx, call.Scope, call.Key)
+	request, err := h.Build(ctx, call.Env, call.Scope, call.Key)
 	if err != nil {
 		return nil, err
 	}
-	response, err := call.Env.Send(request)
+	if h.Records != "" || h.Paginate != nil {
+		return h.list(ctx, call, request)
+	}
+	response, err := call.Env.Send(h.Connection, request)
 	if err != nil {
 		return nil, failure(err)
 	}
@@ -52,18 +61,42 @@ func (h *HTTP) Run(ctx context.Context, call *Call) (any, error) {
 	if err != nil {
 		return nil, failure(call.Env.Broken(request, err))
 	}
-	output := map[string]any{
-		"status":  decimal.NewFromInt(int64(response.StatusCode)),
-		"headers": headerData(response.Header),
-		"body":    bodyData(response.Header, body),
-	}
+	output := outputOf(response, bodyData(response.Header, body))
 	if !h.Accepts(response.StatusCode) {
-		refused := failure(call.Env.Refused(request, response, string(body)))
+		refused := failure(call.Env.Refused(h.Connection, request, response, string(body)))
 		// The first server may have acted before it pointed to the page that failed.
 		refused.Unknown = refused.Unknown || response.Request.Method != request.Method
 		return output, refused
 	}
 	return output, nil
+}
+
+// list gives the records of all pages as the body, with the status and headers of the last page.
+func (h *HTTP) list(ctx context.Context, call *Call, first *http.Request) (any, error) {
+	walk := sources.Walk{Request: &h.Request, Listing: h.Listing, Env: call.Env, Log: call.Log, InStep: true, Changing: call.Key != ""}
+	records, size := []any{}, 0
+	err := walk.Pages(ctx, first, func(json []byte) error {
+		if size += len(json) + 1; size > maxResponse {
+			return fmt.Errorf("the records from %s are %w", connect.Name(first), errTooLarge)
+		}
+		record, err := expression.Decode(json)
+		records = append(records, record)
+		return err
+	})
+	if err == nil {
+		return outputOf(walk.Last, records), nil
+	}
+	failed := failure(err)
+	if walk.Last == nil {
+		return nil, failed
+	}
+	// An earlier request may have acted.
+	failed.Unknown = failed.Unknown || walk.Page > 1 || walk.Last.Request.Method != first.Method
+	return outputOf(walk.Last, nil), failed
+}
+
+func outputOf(response *http.Response, body any) map[string]any {
+	return map[string]any{"status": decimal.NewFromInt(int64(response.StatusCode)), "headers": headerData(response.Header), "body": body}
 }
 
 func failure(err error) *Failure {
@@ -72,7 +105,7 @@ func failure(err error) *Failure {
 	switch {
 	case !ok:
 	case cause.Status == 0:
-		f.Retryable, f.Unknown = !cause.Lasting, !cause.Unsent
+		f.Retryable, f.Unknown, f.RetryAfter = !cause.Lasting, !cause.Unsent, cause.RetryAfter
 	default:
 		f.Unknown = cause.Status >= http.StatusInternalServerError
 		f.Retryable = f.Unknown || cause.Status == http.StatusRequestTimeout || cause.Status == http.StatusTooManyRequests

@@ -96,7 +96,7 @@ func (a *App) connect(ctx context.Context) (err error) {
 	}
 	asynq, err := queue.OpenAsynq(ctx, a.RedisURL)
 	if err == nil {
-		a.Queue = asynq
+		a.Queue, a.Env.Limiter = asynq, asynq
 	}
 	return err
 }
