@@ -67,17 +67,12 @@ func reverse(list []any) []any {
 func uniq(list []any) ([]any, error) {
 	kept, seen := []any{}, map[string]bool{}
 	for _, item := range list {
-		identity, err := toJSON(mapLeaves(item, func(leaf any) any {
-			if d, ok := leaf.(decimal.Decimal); ok {
-				return d.Normalize()
-			}
-			return leaf
-		}))
+		identity, err := AppendIdentity(nil, item)
 		if err != nil {
 			return nil, err
 		}
-		if !seen[identity] {
-			kept, seen[identity] = append(kept, item), true
+		if !seen[string(identity)] {
+			kept, seen[string(identity)] = append(kept, item), true
 		}
 	}
 	return kept, nil

@@ -164,6 +164,16 @@ func AppendJSON(out []byte, v any) (_ []byte, err error) {
 	}
 }
 
+// AppendIdentity writes bytes that two values share only if they are the same value, as 1 and 1.0 are.
+func AppendIdentity(out []byte, v any) ([]byte, error) {
+	return AppendJSON(out, mapLeaves(v, func(leaf any) any {
+		if d, ok := leaf.(decimal.Decimal); ok {
+			return d.Normalize()
+		}
+		return leaf
+	}))
+}
+
 func separate(out []byte, index int) []byte {
 	if index > 0 {
 		return append(out, ',')
