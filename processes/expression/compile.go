@@ -107,6 +107,9 @@ func (c *compiler) name(name string) evaluator {
 		return root
 	}
 	hint := Suggest(name, slices.AppendSeq(slices.Clone(c.locals), maps.Keys(roots)))
+	if name == "now" || name == "today" {
+		hint = "; write " + name + "()"
+	}
 	if hint == "" {
 		hint = "; start from record, steps, vars, trigger or run, or put text in quotes"
 	}

@@ -113,6 +113,8 @@ func TestFunctions(t *testing.T) {
 		[all([], false), any(1..3, # > 2), none(1..3, # > 2), one(1..3, # > 2), count([true, false])] => [true,true,false,true,1]
 		[find(1..5, # > 2), findLast(1..5, # < 3), find([], true), findIndex(1..5, # == 2), findLastIndex(1..5, # > 9)] => [3,2,null,1,-1]
 		map(1..2, let outer = #; map(1..2, outer * 10 + # + #index)) => [[11,13],[21,23]]
+		map(1..2, {n: # * 1.5, to: map([7], {"m": # + 10})}) | map({a: .n, b: .to[0].m, c: 3}) => [{"a":1.5,"b":17,"c":3},{"a":3,"b":17,"c":3}]
+		[map([1], {# + 1}), map([1], {# > 0 ? 2 : 3}), merge({a: 1}, {b: 2}).b] => [[2],[2],2]
 		map(1..2, sum(1..3) + #) => [7,8]
 		[reduce(1..4, #acc * #), reduce([], #acc + #, 5), filter(1..4, # % 2 == 0)] => [24,5,[2,4]]
 		[upper(record.name), lower("AB"), trim(" a "), trim("-a-", "-"), trimPrefix("ab", "a"), trimSuffix("ab", "b")] => ["CAFÉ 12","ab","a","a","b","a"]
@@ -183,7 +185,7 @@ func TestWrongValuesAreErrors(t *testing.T) {
 		upper(1) => upper(): needs text
 		date("2027-02-30") => not a date or time
 		date("2027-02-03 10:00") => has no time zone
-		date("2027-02-03", "", "Mars/Base") => a time zone
+		date("2027-02-03", "", record.name) => a time zone
 		date("9999-12-31") + duration("2d") => outside the years
 		now() - date("0001-01-01") => 292 years
 		duration("999999d") => 292 years`, evaluating(t))
@@ -219,6 +221,9 @@ func TestMistakesAreRefusedBeforeAnyRecord(t *testing.T) {
 		record.a = 1 => write == to compare
 		record.a + => ends too soon
 		1 25 => at character 3, where it reads "25"
+		map([], {a: 1}) 25 => at character 17, where it reads "25"
+		record.a == “paid” => a curly quote
+		record.a == "paid” => a curly quote
 		"a => closing quote
 		"a" matches "(" => bad pattern
 		{{ record.id }} => leave out the {{ }}

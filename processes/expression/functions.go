@@ -3,7 +3,6 @@ package expression
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -14,6 +13,8 @@ import (
 type function struct {
 	least, most int
 	run         func(s *Scope, args []any) (any, error)
+	// parameters, where given, also check text that is written in the call, before any record meets it.
+	parameters []parameter
 	// shallow functions neither walk their arguments nor make anything large, and so cost nothing.
 	shallow bool
 }
@@ -21,7 +22,17 @@ type function struct {
 const unlimited = maxNodes
 
 // functions holds every function that takes plain values; loops holds those that take a condition.
-var functions = map[string]function{
+var functions = gather(basicFunctions, dateFunctions, workdayFunctions, moneyFunctions)
+
+func gather(groups ...map[string]function) map[string]function {
+	all := map[string]function{}
+	for _, group := range groups {
+		maps.Copy(all, group)
+	}
+	return all
+}
+
+var basicFunctions = map[string]function{
 	"type":   shallow(one(anything, typeName)),
 	"len":    {least: 1, most: 1, run: length, shallow: true},
 	"string": one(anything, sure(Text)),
@@ -58,10 +69,6 @@ var functions = map[string]function{
 	"fromBase64":  one(as[string], fromBase64),
 	"table":       function{least: 2, most: 2, run: table}.orElse(nil),
 
-	"now":      {run: now},
-	"date":     {least: 1, most: 3, run: date},
-	"duration": one(anything, asDuration),
-
 	"first":     shallow(one(as[[]any], itemAt(0))),
 	"last":      shallow(one(as[[]any], itemAt(-1))),
 	"get":       {least: 2, most: 2}, // It is compiled as a path.
@@ -84,11 +91,13 @@ func (c *compiler) call(name string, nodes []ast.Node) evaluator {
 	}
 	f, ok := functions[name]
 	if !ok {
-		known := slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(loops))
-		return c.fail("unknown function %q%s", name, Suggest(name, known))
+		return c.fail("unknown function %q%s", name, suggestFunction(name))
 	}
 	if len(nodes) < f.least || len(nodes) > f.most {
 		return c.fail("%s() takes %s, not %d", name, f.arity(), len(nodes))
+	}
+	if err := f.checkWritten(nodes); err != nil {
+		return c.fail("%s(): %w", name, err)
 	}
 	switch name {
 	case "get":
@@ -114,6 +123,17 @@ func (c *compiler) call(name string, nodes []ast.Node) evaluator {
 		}
 		return s.made(v, nil)
 	}
+}
+
+func (f function) checkWritten(nodes []ast.Node) error {
+	for i, convert := range f.parameters[:min(len(nodes), len(f.parameters))] {
+		if text, ok := nodes[i].(*ast.StringNode); ok {
+			if _, err := convert(text.Value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (f function) arity() string {

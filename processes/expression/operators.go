@@ -160,7 +160,10 @@ func subtract(a, b any) (any, error) {
 	if length, ok := b.(time.Duration); ok {
 		return shift(a, -length)
 	}
-	if x, y, ok := both[time.Time](align(a, b)); ok {
+	if x, y, ok, err := bothTimes(a, b); ok {
+		if err != nil {
+			return nil, err
+		}
 		return between(y, x)
 	}
 	return nil, mismatch("subtract", a, b)

@@ -51,7 +51,7 @@ func TestColumnsKeepTheOrderTheyWereWrittenIn(t *testing.T) {
 	for source, want := range map[string]string{
 		`table(record.lines, ["n", "k"])`:                              "n k",
 		`table(record.lines, {Z: "n", A: "k"})`:                        "Z A",
-		`table(map(record.lines, ({Z: .n * 2, "A b": .k})))`:           "Z A b",
+		`table(map(record.lines, {Z: .n * 2, "A b": .k}))`:             "Z A b",
 		`record.lines | map({{Z: .n, A: .k}}) | table()`:               "Z A",
 		`table([{b: 1}, {a: 2}])`:                                      "a b",
 		`table([{"Inv. No.": 1, l: [{x: 2}]}], ["inv. no.", "l.0.x"])`: "inv. no. l.0.x",

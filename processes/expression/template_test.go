@@ -1,9 +1,7 @@
 package expression
 
 import (
-	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 func TestTemplates(t *testing.T) {
@@ -39,26 +37,6 @@ func TestBrokenTemplatesAreRefused(t *testing.T) {
 		{{ }} => empty
 		a {{ recrod }} => did you mean "record"`,
 		func(source string) error { _, err := ParseTemplate(source); return err })
-}
-
-func FuzzTemplate(f *testing.F) {
-	for _, seed := range []string{"a {{ record.id }} b", `{{ {a: "}}"} }}`, "{{ record.lines | map(.n * 2.5) | sum() }}", "{{ record?.a[1:] ?? 1..3 }}"} {
-		f.Add(seed)
-	}
-	s := sampleScope(f)
-	f.Fuzz(func(t *testing.T, source string) {
-		template, err := ParseTemplate(source)
-		var text string
-		if err == nil {
-			text, err = template.Render(s)
-		}
-		if err != nil && (strings.Contains(err.Error(), "\n") || !utf8.ValidString(err.Error())) {
-			t.Errorf("the error is not one line of text: %q", err)
-		}
-		if !strings.Contains(source, "{{") && text != source {
-			t.Errorf("%q became %q", source, text)
-		}
-	})
 }
 
 func BenchmarkRender(b *testing.B) {

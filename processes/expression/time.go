@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	_ "time/tzdata" // Zone names must work on a host without a zone database.
 
 	"github.com/shopspring/decimal"
 )
@@ -22,13 +21,6 @@ var (
 		"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day,
 	}
 
-	zonedLayouts = []string{
-		time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z0700",
-		"2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05Z07", time.RFC1123Z, "Mon, 02 Jan 2006 15:04:05 GMT",
-	}
-	localLayouts = []string{"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04"}
-
-	errNoZone  = errors.New(`has no time zone: end it with Z or an offset such as +01:00, or name one with date(text, "", "Europe/Berlin")`)
 	errTooLong = errors.New("a duration cannot be longer than 292 years")
 )
 
@@ -74,42 +66,6 @@ func durationOf(nanos decimal.Decimal) (time.Duration, error) {
 	return time.Duration(nanos.Round(0).IntPart()), nil
 }
 
-// parseTime reads a time. Without a zone, a date starts at midnight UTC and a
-// time of day must carry its own offset.
-func parseTime(text string, zone *time.Location) (time.Time, error) {
-	text = strings.TrimSpace(text)
-	local := zone
-	if local == nil {
-		local = time.UTC
-	}
-	if len(text) == len(time.DateOnly) {
-		if t, err := time.ParseInLocation(time.DateOnly, text, local); err == nil {
-			return t, nil
-		}
-	}
-	for _, layout := range zonedLayouts {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t, nil
-		}
-	}
-	for _, layout := range localLayouts {
-		if t, err := time.ParseInLocation(layout, text, local); err == nil {
-			if zone == nil {
-				return time.Time{}, fmt.Errorf("%q %w", text, errNoZone)
-			}
-			return t, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("%q is not a date or time such as 2027-01-31 or 2027-01-31T09:00:00Z", Excerpt(text, 40))
-}
-
-func asTime(v any) (time.Time, error) {
-	if text, ok := v.(string); ok {
-		return parseTime(text, nil)
-	}
-	return as[time.Time](v)
-}
-
 func asDuration(v any) (time.Duration, error) {
 	if text, ok := v.(string); ok {
 		return ParseDuration(text)
@@ -126,10 +82,7 @@ func shift(v any, by time.Duration) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t = t.Add(by); t.UTC().Year() < 0 || t.UTC().Year() > 9999 {
-		return nil, errors.New("the result is outside the years 0 to 9999")
-	}
-	return t, nil
+	return moment{t.Add(by), instant}.value()
 }
 
 func between(from, to time.Time) (time.Duration, error) {
@@ -138,39 +91,6 @@ func between(from, to time.Time) (time.Duration, error) {
 		return 0, errTooLong
 	}
 	return length, nil
-}
-
-// date is date(text, layout, zone), where layout is Go's and "" means the usual forms.
-func date(_ *Scope, args []any) (any, error) {
-	if len(args) == 1 {
-		return asTime(args[0])
-	}
-	texts, err := each(args, as[string])
-	if err != nil {
-		return nil, err
-	}
-	zone := time.UTC
-	if len(texts) == 3 {
-		if zone, err = time.LoadLocation(texts[2]); err != nil || texts[2] == "Local" {
-			return nil, needs("a time zone such as Europe/Berlin", texts[2])
-		}
-	}
-	if texts[1] == "" {
-		return parseTime(texts[0], zone)
-	}
-	t, err := time.ParseInLocation(texts[1], strings.TrimSpace(texts[0]), zone)
-	if err != nil {
-		return nil, fmt.Errorf("%q does not fit the layout %q", Excerpt(texts[0], 40), Excerpt(texts[1], 40))
-	}
-	return t, nil
-}
-
-func now(s *Scope, _ []any) (any, error) {
-	clock := s.Now
-	if clock == nil {
-		clock = time.Now
-	}
-	return clock().UTC().Truncate(time.Millisecond), nil
 }
 
 // When reads the Schedule Expression's value: a time, or a duration counted

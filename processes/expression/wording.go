@@ -106,11 +106,21 @@ func needs(wanted string, got any) error {
 	return fmt.Errorf("needs %s, not %s", wanted, describe(got))
 }
 
+const daysHint = "; addDays(date, n) adds days, and fromUnix(n) reads Unix time"
+
 // mismatch explains an operator that got values it cannot put together.
 func mismatch(verb string, a, b any) error {
 	hint := ""
-	if kinds := kindOf(a) + "," + kindOf(b); kinds == "text,a number" || kinds == "a number,text" {
+	switch kindOf(a) + "," + kindOf(b) {
+	case "text,a number", "a number,text":
 		hint = "; number(…) turns text into a number, string(…) a number into text"
+		if _, err := asMoment(a); err == nil {
+			hint = daysHint
+		}
+	case "a time,a number", "a number,a time":
+		hint = daysHint
+	case "text,a time", "a time,text":
+		hint = `; parseDate(text, "DD/MM/YYYY") reads a date, formatDate(time, "DD/MM/YYYY") writes one`
 	}
 	return fmt.Errorf("cannot %s %s and %s%s", verb, describe(a), describe(b), hint)
 }
