@@ -36,12 +36,14 @@ type Job struct {
 	Trigger
 }
 
-// Trigger is what a run's expressions see as `trigger`. Trying a run again keeps it.
+// Trigger is what a run's expressions see as `trigger`, and its upload. Trying a run again keeps it.
 type Trigger struct {
 	// TriggeredAt is 0 in a job whose own due time is meant.
 	TriggeredAt Instant
 	// Payload is JSON, or nil.
 	Payload []byte
+	// UploadID is the file that the run reads in place of its source's path, if any.
+	UploadID ID
 }
 
 // Unfinished reports whether the job is scheduled or running.
@@ -86,7 +88,7 @@ func (r Reader) Jobs(filter JobFilter, paging Paging) (Page[Job], error) {
 
 // Trigger returns a job's trigger in full.
 func (r Reader) Trigger(id ID) (Trigger, error) {
-	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload").Where("id = ?", id), "job", id.String())
+	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload", "upload_id").Where("id = ?", id), "job", id.String())
 	found.TriggeredAt = cmp.Or(found.TriggeredAt, found.RunAt)
 	return found.Trigger, err
 }
@@ -117,6 +119,9 @@ func (tx *Tx) SaveJob(j Job) error {
 	columns := []string{"status", "run_at", "held", "run_id", "claim", "lease_until", "takeovers", "commits_seen", "scheduled_by"}
 	if j.Payload != nil {
 		columns = append(columns, "payload")
+	}
+	if !j.UploadID.IsZero() {
+		columns = append(columns, "upload_id")
 	}
 	return tx.db.Select(columns).Updates(&j).Error
 }

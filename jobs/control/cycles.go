@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -45,7 +46,7 @@ func (c lockedCycles) start(id models.ID, write func(models.Cycle) error) error 
 	return write(models.Cycle{ID: id, Process: c.process.Name, Status: liveStatus(c.process)})
 }
 
-// moveNext gives the soonest job of the live cycles the time and payload of wanted, if the choice is Move.
+// moveNext gives the soonest job of the live cycles the time, payload and upload of wanted, if the choice is Move.
 func (c lockedCycles) moveNext(wanted models.Job, choice Choice) (models.Job, error) {
 	job, err := c.currentJob()
 	switch {
@@ -58,6 +59,7 @@ func (c lockedCycles) moveNext(wanted models.Job, choice Choice) (models.Job, er
 			"the cycle's run %s is under way, so there is no next run to move; wait for it to finish, or run once with \"none\"", job.RunID)
 	}
 	job.RunAt, job.Payload, job.ScheduledBy = wanted.RunAt, wanted.Payload, wanted.ScheduledBy
+	job.UploadID = cmp.Or(wanted.UploadID, job.UploadID)
 	return job, c.tx.SaveJob(job)
 }
 

@@ -35,7 +35,9 @@ type JobRequest struct {
 	RunAt time.Time
 	// Payload is JSON, or nil. Each run of a cycle gets the payload of the one before.
 	Payload []byte
-	Cycle   Choice
+	// Upload is a file from Control.Upload for this one run to read, or zero.
+	Upload models.ID
+	Cycle  Choice
 }
 
 // CycleExists is the conflict of a request that made no choice about a live cycle.
@@ -65,6 +67,11 @@ func (c *Control) ScheduleJob(ctx context.Context, actor accounts.Actor, request
 		}
 		job = newJob(tx, actor, process.Name, status.FromManual)
 		job.RunAt, job.Payload = max(job.RunAt, models.NotBefore(request.RunAt)), request.Payload
+		if job.UploadID = request.Upload; !job.UploadID.IsZero() {
+			if err := holdUpload(tx, process, job.UploadID); err != nil {
+				return job, err
+			}
+		}
 		if request.Cycle == None {
 			return job, tx.AddJob(job)
 		}

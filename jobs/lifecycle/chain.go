@@ -28,7 +28,7 @@ func (l *Locked) chain(outcome status.Outcome) (err error) {
 		return err
 	}
 	if inCycle {
-		next.TriggeredAt = 0
+		next.TriggeredAt, next.UploadID = 0, models.ID{}
 	} else {
 		next.Origin, next.SecondTry, next.SourceRunID, next.ScheduledBy = l.Run.Origin, true, l.Run.ID, l.Run.StartedBy
 	}
