@@ -11,10 +11,14 @@ import (
 
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/handlers/bodylimit"
+	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models/fault"
 )
 
 const contentPolicy = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+
+// formRoom is for the fields around an upload. It is under 1 MiB, so a refusal names the upload's limit.
+const formRoom = 1<<20 - 1
 
 // refuser ends a request with an error.
 type refuser func(*gin.Context, error)
@@ -51,9 +55,20 @@ func screen(origins *http.CrossOriginProtection, refuse refuser) gin.HandlerFunc
 	return func(c *gin.Context) {
 		if origins.Check(c.Request) != nil {
 			refuse(c, fault.Errorf(fault.Forbidden, "this request came from another site, so nothing was done; open Baton itself and try again"))
-		} else if err := bodylimit.Apply(c.Writer, c.Request, bodylimit.Default); err != nil {
+		} else if err := bodylimit.Apply(c.Writer, c.Request, bodyLimit(c)); err != nil {
 			refuse(c, err)
 		}
+	}
+}
+
+func bodyLimit(c *gin.Context) int64 {
+	switch route := c.FullPath(); {
+	case route == "/api/v1/uploads":
+		return control.MaxUpload
+	case route == "/jobs/new" && c.ContentType() == gin.MIMEMultipartPOSTForm:
+		return control.MaxUpload + formRoom
+	default:
+		return bodylimit.Default
 	}
 }
 

@@ -1,9 +1,13 @@
 package views
 
 import (
+	"github.com/dustin/go-humanize"
+
+	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/processes/definition"
+	"github.com/baton/baton/processes/sources"
 )
 
 // Trouble is the page for a request that cannot be answered.
@@ -48,6 +52,10 @@ type Schedule struct {
 	Chosen *models.Standing
 	// CycleJob is the next job of the chosen process's cycle; zero while its run is under way.
 	CycleJob models.Job
+	// Source is the chosen process's.
+	Source sources.Kind
+	// Upload is a file that was sent with the form before, and need not be sent again.
+	Upload models.Upload
 
 	RunAt, Payload, Cycle, Error string
 }
@@ -56,6 +64,29 @@ func (Schedule) template() string { return "schedule" }
 
 // Gap is the chosen process's period in words.
 func (s Schedule) Gap() string { return gap(s.Chosen.Period) }
+
+// TakesUpload reports whether the chosen process can read an upload; any might, until one is chosen.
+func (s Schedule) TakesUpload() bool { return s.Chosen == nil || sources.ForUpload(s.Source) != nil }
+
+// Path is what an upload is read in place of, if the chosen process has one.
+func (s Schedule) Path() string {
+	if file, ok := s.Source.(*sources.File); ok {
+		return file.Path.String()
+	}
+	return ""
+}
+
+// NeedsUpload reports whether the chosen process has nothing else to read.
+func (s Schedule) NeedsUpload() bool {
+	file, ok := s.Source.(*sources.File)
+	return ok && file.Path.IsZero()
+}
+
+// UploadSize is the size of Upload in words.
+func (s Schedule) UploadSize() string { return humanize.IBytes(uint64(s.Upload.Size)) }
+
+// MaxUpload is the most bytes in an upload.
+func (Schedule) MaxUpload() int { return control.MaxUpload }
 
 // Editor edits a process's draft, or a new process when Frame.Process is nil.
 type Editor struct {

@@ -31,21 +31,23 @@ type Job struct {
 	CycleID     string        `json:"cycle_id"`
 	RunID       string        `json:"run_id" doc:"The run that it started or continues"`
 	ScheduledBy string        `json:"scheduled_by"`
+	UploadID    string        `json:"upload_id" doc:"The file that its run reads, if one was uploaded"`
 }
 
 // JobOf is a job as the API shows it.
 func JobOf(j models.Job) Job {
 	return Job{
 		ID: j.ID.String(), Kind: j.Kind, Process: j.Process, Status: j.Status, RunAt: timeOf(j.RunAt), Held: j.Held,
-		Origin: j.Origin, CycleID: j.CycleID.String(), RunID: j.RunID.String(), ScheduledBy: j.ScheduledBy,
+		Origin: j.Origin, CycleID: j.CycleID.String(), RunID: j.RunID.String(), ScheduledBy: j.ScheduledBy, UploadID: j.UploadID.String(),
 	}
 }
 
 type newJob struct {
-	Process string          `json:"process"`
-	RunAt   *string         `json:"run_at,omitempty" format:"date-time" doc:"Now, if it is absent or past"`
-	Payload json.RawMessage `json:"payload,omitempty" doc:"Any JSON; the run sees it as trigger.payload"`
-	Cycle   control.Choice  `json:"cycle,omitempty" enum:"move,parallel,none" doc:"Needed when the process has a live cycle"`
+	Process  string          `json:"process"`
+	RunAt    *string         `json:"run_at,omitempty" format:"date-time" doc:"Now, if it is absent or past"`
+	Payload  json.RawMessage `json:"payload,omitempty" doc:"Any JSON; the run sees it as trigger.payload"`
+	UploadID string          `json:"upload_id,omitempty" doc:"From POST /uploads; the run reads that file in place of its source's path"`
+	Cycle    control.Choice  `json:"cycle,omitempty" enum:"move,parallel,none" doc:"Needed when the process has a live cycle"`
 }
 
 func (j newJob) request() (request control.JobRequest, err error) {
@@ -55,6 +57,11 @@ func (j newJob) request() (request control.JobRequest, err error) {
 	request = control.JobRequest{Process: j.Process, Cycle: j.Cycle}
 	if string(j.Payload) != "null" {
 		request.Payload = j.Payload
+	}
+	if j.UploadID != "" {
+		if request.Upload, err = models.ParseID("upload", j.UploadID); err != nil {
+			return request, fault.Errorf(fault.Invalid, "%w; POST /uploads gives the id", err)
+		}
 	}
 	if j.RunAt != nil {
 		request.RunAt, err = time.Parse(time.RFC3339, *j.RunAt)
@@ -81,6 +88,7 @@ type jobQuery struct {
 }
 
 func (s *server) jobRoutes() {
+	s.uploadRoutes()
 	handle(s, route{at: "POST /jobs", role: accounts.Operator, id: "scheduleJob", summary: "Schedule a job", status: http.StatusCreated}, s.scheduleJob)
 	handle(s, route{at: "GET /jobs", role: accounts.Viewer, id: "listJobs", summary: "List jobs, soonest first"}, s.listJobs)
 	handle(s, route{at: "GET /jobs/{id}", role: accounts.Viewer, id: "getJob", summary: "Get a job"}, s.getJob)

@@ -23,7 +23,11 @@ func showSchedule(v *visit) error {
 }
 
 func scheduleJob(v *visit) error {
-	request, refusal := v.jobRequest()
+	var request control.JobRequest
+	refusal := v.receiveUpload()
+	if refusal == nil {
+		request, refusal = v.jobRequest()
+	}
 	if refusal == nil {
 		_, refusal = v.Control.ScheduleJob(v.ctx, v.frame.Actor, request)
 	}
@@ -46,6 +50,11 @@ func (v *visit) jobRequest() (request control.JobRequest, err error) {
 	if payload := strings.TrimSpace(v.text("payload")); payload != "" {
 		request.Payload = []byte(payload)
 	}
+	if id := v.field("upload"); id != "" {
+		if request.Upload, err = models.ParseID("upload", id); err != nil {
+			return request, err
+		}
+	}
 	if v.field("run_at") == "" {
 		return request, nil
 	}
@@ -62,6 +71,9 @@ func (v *visit) jobRequest() (request control.JobRequest, err error) {
 
 func (v *visit) scheduleForm() (page views.Schedule, err error) {
 	page = views.Schedule{Frame: v.frame, RunAt: v.field("run_at"), Payload: v.text("payload"), Cycle: v.field("cycle")}
+	if id, err := models.ParseID("upload", v.field("upload")); err == nil {
+		page.Upload, _ = v.read.Upload(id) // one that has gone is chosen again
+	}
 	if page.Processes, err = v.read.AllProcesses(); err != nil {
 		return page, err
 	}
@@ -75,6 +87,11 @@ func (v *visit) scheduleForm() (page views.Schedule, err error) {
 		return page, err
 	}
 	page.Chosen = &standing
+	process, err := v.Catalog.Definition(v.ctx, standing.Name, standing.Version)
+	if err != nil {
+		return page, err
+	}
+	page.Source = process.SourceKind()
 	page.CycleJob, err = v.read.NextCycleJob(standing.Name)
 	return page, err
 }

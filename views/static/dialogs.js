@@ -1,4 +1,5 @@
 // A link marked data-dialog leads to a page that holds one sheet. This shows the sheet over the present page instead.
+import { hasFile } from "./forms.js";
 import { request } from "./request.js";
 
 const dialog = document.createElement("dialog");
@@ -55,6 +56,7 @@ export function openDialogs() {
     if (event.target === dialog && !dialog.querySelector(".field")) dialog.close();
   });
   dialog.addEventListener("submit", (event) => {
+    if (hasFile(event.target)) return;
     event.preventDefault();
     submit(event.target);
   });
