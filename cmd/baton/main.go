@@ -35,6 +35,7 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Serve the pages and the API, and run jobs."`
 	Worker  workerCommand  `cmd:"" help:"Only run jobs."`
 	Run     runCommand     `cmd:"" help:"Run a process file once. Exits 0 if it succeeded, 3 if partial, 1 if it failed, 2 on bad input."`
+	Records recordsCommand `cmd:"" help:"Print the records of a process file's source as JSON lines. Runs no step and moves no file."`
 	Check   checkCommand   `cmd:"" help:"Check process files. Exits 2 if one has a problem."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

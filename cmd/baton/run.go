@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/baton/baton/cmd/internal/app"
@@ -21,6 +23,8 @@ type runCommand struct {
 	File    string `arg:"" help:"A process file, in YAML or JSON."`
 	Payload string `placeholder:"JSON" help:"The job's payload."`
 	JSON    bool   `name:"json" help:"Print the summary as JSON."`
+	connectionsFlag
+	AllowCommands bool `env:"BATON_ALLOW_COMMANDS" help:"Let the process run programs on this machine."`
 }
 
 func (r runCommand) Run(ctx context.Context, c console) (err error) {
@@ -28,9 +32,17 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 	if err != nil {
 		return err
 	}
+	connections, err := r.connections()
+	if err != nil {
+		return err
+	}
 	// An interrupt stops the run, so that the summary says what was done; it does not cut the store off.
 	interrupted, ctx := ctx.Done(), context.WithoutCancel(ctx)
 	options := app.Options{Log: c.logger(slog.LevelWarn)}
+	options.AllowCommands = r.AllowCommands
+	if options.FilesDir, err = os.Getwd(); err != nil {
+		return err
+	}
 	if options.DataDir, err = os.MkdirTemp("", "baton-run-"); err != nil {
 		return err
 	}
@@ -42,6 +54,11 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 	defer func() { err = errors.Join(err, a.Close()) }()
 
 	actor := accounts.Actor{Name: "the command line", Role: accounts.Admin}
+	for _, connection := range connections {
+		if err := a.Catalog.SaveConnection(ctx, actor, connection); err != nil {
+			return fmt.Errorf("%s: connection %q: %w", r.Connections, connection.Name, err)
+		}
+	}
 	if _, err := a.Catalog.SaveDraft(ctx, actor, catalog.Edit{Source: file.source, Publish: true}); err != nil {
 		return err
 	}
@@ -56,7 +73,7 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 	working, stopWork := context.WithCancel(ctx)
 	worked := make(chan error, 1)
 	go func() { worked <- a.Work(working) }()
-	run, err := follow(ctx, a, actor, job, newProgress(c), interrupted)
+	run, err := follow(ctx, a, actor, job, c, interrupted)
 	stopWork()
 	if err := errors.Join(err, <-worked); err != nil {
 		return err
@@ -68,7 +85,8 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 }
 
 // follow shows a job's run until it has finished.
-func follow(ctx context.Context, a *app.App, actor accounts.Actor, job models.Job, bar *progress, interrupted <-chan struct{}) (run models.Run, err error) {
+func follow(ctx context.Context, a *app.App, actor accounts.Actor, job models.Job, c console, interrupted <-chan struct{}) (run models.Run, err error) {
+	bar := newProgress(c)
 	defer bar.clear()
 	for job.RunID.IsZero() {
 		time.Sleep(time.Millisecond)
@@ -79,6 +97,10 @@ func follow(ctx context.Context, a *app.App, actor accounts.Actor, job models.Jo
 	for {
 		if run, err = a.Store.Read(ctx).Run(job.RunID); err != nil || run.Status.Finished() {
 			return run, err
+		}
+		if run.Status == status.RunPaused { // by expect, and nobody can unpause it here
+			fmt.Fprintf(c.errs, "baton: %s\n", strings.SplitAfter(run.Error, ".")[0])
+			return a.Control.StopRun(ctx, actor, run.ID)
 		}
 		bar.show(run)
 		select {

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/processes/connect"
+	"github.com/baton/baton/processes/connect/files"
+	"github.com/baton/baton/processes/connect/mail"
+	"github.com/baton/baton/processes/connect/sqldb"
+	"github.com/baton/baton/processes/definition"
+	"github.com/baton/baton/processes/expression"
+)
+
+// connectionsFlag is for the commands that have no store to find connections in.
+type connectionsFlag struct {
+	Connections string `placeholder:"FILE" help:"YAML or JSON file that gives each connection under its name, with the fields that the API takes."`
+}
+
+func (f connectionsFlag) connections() (connections []*connect.Connection, err error) {
+	if f.Connections == "" {
+		return nil, nil
+	}
+	data, err := readUpTo(f.Connections, definition.MaxSize+1)
+	if len(data) > definition.MaxSize {
+		err = errors.New("it is over the limit of 1 MiB")
+	}
+	if err == nil {
+		connections, err = connect.ParseConnections(data)
+	}
+	if err != nil {
+		return nil, fault.Errorf(fault.Invalid, "%s: %w", f.Connections, err)
+	}
+	for _, c := range connections {
+		if err := prepare(c); err != nil {
+			return nil, fault.Errorf(fault.Invalid, "%s: connection %q: %w", f.Connections, c.Name, err)
+		}
+	}
+	return connections, nil
+}
+
+// prepare checks what only a connection's own package can, and finds the secrets inside a DSN.
+func prepare(c *connect.Connection) error {
+	switch c.Type {
+	case connect.SQL:
+		_, c.DSNSecrets = sqldb.Describe(c)
+		return sqldb.Check(c)
+	case connect.SMTP:
+		return mail.Check(c)
+	case connect.SFTP:
+		return files.Check(c)
+	default:
+		return nil
+	}
+}
+
+// unmet says why none of the connections meets a need, if none does.
+func (f connectionsFlag) unmet(need connect.Need, connections []*connect.Connection) error {
+	var names []string
+	for _, c := range connections {
+		names = append(names, c.Name)
+	}
+	switch i := slices.Index(names, need.Name); {
+	case f.Connections == "":
+		return fault.Errorf(fault.Invalid, "there is no connection %q; give it in a file with --connections", need.Name)
+	case i < 0:
+		return fault.Errorf(fault.Invalid, "there is no connection %q in %s%s", need.Name, f.Connections, expression.Suggest(need.Name, names))
+	case connections[i].Type != need.Type:
+		return fault.Errorf(fault.Invalid, "the connection %q is of type %s, but the process uses it for %s", need.Name, connections[i].Type, need.Type)
+	}
+	return nil
+}
