@@ -3,6 +3,8 @@ package models
 import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/baton/baton/models/status"
 )
 
 // Connection is an address and its credentials. All its settings are sealed together.
@@ -46,4 +48,11 @@ func (tx *Tx) SaveConnection(c Connection) error {
 // DeleteConnection removes a connection.
 func (tx *Tx) DeleteConnection(name string) error {
 	return tx.db.Where("name = ?", name).Delete(&Connection{}).Error
+}
+
+// VersionsInUse lists, without their texts, each process's newest version and those of unfinished runs.
+func (r Reader) VersionsInUse() (versions []Version, err error) {
+	err = r.db.Raw(`SELECT name AS process, version AS number FROM processes WHERE version > 0
+		UNION SELECT process, version FROM runs WHERE status IN ? ORDER BY 1, 2`, status.Unfinished()).Scan(&versions).Error
+	return versions, err
 }

@@ -22,6 +22,9 @@ const (
 	RunPaused       Flash = "run-paused"
 	RunUnpaused     Flash = "run-unpaused"
 	RunStopped      Flash = "run-stopped"
+
+	ConnectionSaved   Flash = "connection-saved"
+	ConnectionDeleted Flash = "connection-deleted"
 )
 
 // Text is the message, or empty for an unknown name.
@@ -43,5 +46,8 @@ func (f Flash) Text() string {
 		RunPaused:       "The run pauses once its steps in flight have finished.",
 		RunUnpaused:     "Run unpaused.",
 		RunStopped:      "The run stops once its steps in flight have finished.",
+
+		ConnectionSaved:   "Connection saved. Test it to see that it works.",
+		ConnectionDeleted: "Connection deleted.",
 	}[f]
 }

@@ -2,6 +2,8 @@ package views
 
 import (
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/baton/baton/models"
@@ -30,6 +32,14 @@ func (f Frame) CanOperate() bool { return f.Actor.Can(accounts.Operator) }
 
 // CanEdit reports whether to offer the editor.
 func (f Frame) CanEdit() bool { return f.Actor.Can(accounts.Editor) }
+
+// CanAdminister reports whether to offer changes to connections.
+func (f Frame) CanAdminister() bool { return f.Actor.Can(accounts.Admin) }
+
+// Within reports whether the page's path starts with one of some others.
+func (f Frame) Within(paths ...string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(f.URL.Path, path) })
+}
 
 // MinPassword is the fewest characters in a password.
 func (Frame) MinPassword() int { return accounts.MinPassword }

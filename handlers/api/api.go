@@ -67,6 +67,7 @@ func Register(router *gin.Engine, deps Deps) error {
 	s.recordRoutes()
 	s.logRoutes()
 	s.workerRoutes()
+	s.connectionRoutes()
 
 	spec, err := json.Marshal(s.api.OpenAPI())
 	if err != nil {

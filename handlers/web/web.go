@@ -81,5 +81,11 @@ func Register(engine *gin.Engine, deps Deps) error {
 	form(accounts.Editor, "/new-process", showEditor, saveProcess)
 	form(accounts.Editor, "/processes/:name/edit", inProcess(showEditor), inProcess(saveProcess))
 	pages.POST("/check-process", s.as(accounts.Editor, checkProcess))
+
+	page(accounts.Editor, "/connections", showConnections)
+	form(accounts.Admin, "/new-connection", showConnection, saveConnection)
+	form(accounts.Admin, "/connections/:name", showConnection, saveConnection)
+	form(accounts.Admin, "/connections/:name/test", showConnections, testConnection)
+	form(accounts.Admin, "/connections/:name/delete", confirmDeleteConnection, deleteConnection)
 	return nil
 }

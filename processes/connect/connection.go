@@ -39,19 +39,19 @@ type Connection struct {
 
 	// Driver is mysql, postgres or sqlite.
 	Driver string `json:"driver,omitempty"`
-	DSN    string `json:"dsn,omitempty"`
+	DSN    string `json:"dsn,omitempty" writeOnly:"true"`
 
 	// Host, Port, Username and Password are for SMTP and SFTP.
 	Host     string `json:"host,omitempty"`
 	Port     int    `json:"port,omitempty"`
 	Username string `json:"username,omitempty"`
-	Password string `json:"password,omitempty"`
+	Password string `json:"password,omitempty" writeOnly:"true"`
 
 	From string `json:"from,omitempty"`
 	// TLS is starttls, implicit or none; empty means starttls.
 	TLS string `json:"tls,omitempty"`
 
-	PrivateKey string `json:"private_key,omitempty"`
+	PrivateKey string `json:"private_key,omitempty" writeOnly:"true"`
 	HostKey    string `json:"host_key,omitempty"`
 
 	// DSNSecrets are the secrets within the DSN, which only its driver can pick out. The catalog fills them in.
@@ -64,18 +64,18 @@ type Connection struct {
 type Auth struct {
 	Type string `json:"type"`
 
-	Token string `json:"token,omitempty"`
+	Token string `json:"token,omitempty" writeOnly:"true"`
 
 	Username string `json:"username,omitempty"`
-	Password string `json:"password,omitempty"`
+	Password string `json:"password,omitempty" writeOnly:"true"`
 
 	// Name and Value are a header.
 	Name  string `json:"name,omitempty"`
-	Value string `json:"value,omitempty"`
+	Value string `json:"value,omitempty" writeOnly:"true"`
 
 	TokenURL     string   `json:"token_url,omitempty"`
 	ClientID     string   `json:"client_id,omitempty"`
-	ClientSecret string   `json:"client_secret,omitempty"`
+	ClientSecret string   `json:"client_secret,omitempty" writeOnly:"true"`
 	Scopes       []string `json:"scopes,omitempty"`
 	// Params are further parameters of the token request, such as audience.
 	Params map[string]string `json:"params,omitempty"`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -67,6 +68,20 @@ func (c *Connection) FieldNames() (names []string) {
 		names = append(names, f.name)
 	}
 	return names
+}
+
+// Texts gives the settings that are no secret as a form holds them, bar the parameters of a token request.
+func (c *Connection) Texts() map[string]string {
+	texts := map[string]string{"auth.scopes": strings.Join(c.Auth.Scopes, " ")}
+	if c.Port != 0 {
+		texts["port"] = strconv.Itoa(c.Port)
+	}
+	for _, f := range c.fields() {
+		if f.text != nil && !f.secret {
+			texts[f.name] = *f.text
+		}
+	}
+	return texts
 }
 
 // Check finds what is wrong with the settings that all connections have, and with those for HTTP.

@@ -19,6 +19,9 @@ import (
 	"github.com/baton/baton/processes/expression"
 )
 
+// MaxSettings is the most bytes of settings that are read at once.
+const MaxSettings = 1 << 20
+
 // ParseConnections reads a file in YAML or JSON that gives each connection under its name. They come sorted by name.
 func ParseConnections(data []byte) ([]*Connection, error) {
 	file, err := ParseSettings(data)
@@ -45,6 +48,9 @@ func ParseConnections(data []byte) ([]*Connection, error) {
 
 // ParseSettings reads an object in YAML or JSON.
 func ParseSettings(data []byte) (Settings, error) {
+	if len(data) > MaxSettings {
+		return nil, errors.New("the text is larger than the limit of 1 MiB")
+	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) {
 		return nil, errors.New("the text is not UTF-8")

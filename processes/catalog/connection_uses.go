@@ -1,0 +1,171 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/processes/connect"
+	"github.com/baton/baton/processes/connect/sqldb"
+)
+
+// Shown is a connection as people see it: without its secrets.
+type Shown struct {
+	connect.Connection
+	Address string
+	// Secrets names the secrets that are stored.
+	Secrets []string
+	UsedBy  []string
+	SavedAt models.Instant
+	SavedBy string
+}
+
+// Missing is a connection that processes name but that is not there, or is of another type.
+type Missing struct {
+	connect.Need
+	UsedBy []string
+	// Exists says that the name is taken by a connection of another type.
+	Exists bool
+}
+
+// uses gives the processes that have each need, by name.
+type uses map[connect.Need][]string
+
+func (u uses) of(name string) (processes []string) {
+	for _, kind := range connect.Types() {
+		processes = append(processes, u[connect.Need{Name: name, Type: kind}]...)
+	}
+	slices.Sort(processes)
+	return slices.Compact(processes)
+}
+
+func (c *Catalog) uses(ctx context.Context) (uses, error) {
+	versions, err := c.store.Read(ctx).VersionsInUse()
+	if err != nil {
+		return nil, err
+	}
+	found := uses{}
+	for _, version := range versions {
+		parsed, err := c.Definition(ctx, version.Process, version.Number)
+		if fault.CodeOf(err) == fault.Invalid {
+			continue // it cannot run either
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, need := range parsed.Needs() {
+			if !slices.Contains(found[need], version.Process) {
+				found[need] = append(found[need], version.Process)
+			}
+		}
+	}
+	return found, nil
+}
+
+// usesFor is uses for someone who may see connections. Editors may, since their processes name them.
+func (c *Catalog) usesFor(ctx context.Context, actor accounts.Actor) (uses, error) {
+	if err := actor.Require(accounts.Editor, "seeing connections"); err != nil {
+		return nil, err
+	}
+	return c.uses(ctx)
+}
+
+// Connections lists connections by name.
+func (c *Catalog) Connections(ctx context.Context, actor accounts.Actor, paging models.Paging) (page models.Page[Shown], err error) {
+	used, err := c.usesFor(ctx, actor)
+	if err != nil {
+		return page, err
+	}
+	rows, err := c.store.Read(ctx).Connections(paging)
+	for _, row := range rows.Items {
+		page.Items = append(page.Items, c.show(row, used))
+	}
+	page.Next = rows.Next
+	return page, err
+}
+
+// Connection finds a connection by name.
+func (c *Catalog) Connection(ctx context.Context, actor accounts.Actor, name string) (Shown, error) {
+	used, err := c.usesFor(ctx, actor)
+	if err != nil {
+		return Shown{}, err
+	}
+	row, err := c.store.Read(ctx).Connection(name)
+	return c.show(row, used), err
+}
+
+// show gives a row that cannot be read no type, so that it can still be found and deleted.
+func (c *Catalog) show(row models.Connection, used uses) Shown {
+	shown := Shown{Connection: connect.Connection{Name: row.Name}, UsedBy: used.of(row.Name), SavedAt: row.SavedAt, SavedBy: row.SavedBy}
+	if connection, err := c.unseal(row); err == nil {
+		shown.Connection, shown.Secrets = connection.WithoutSecrets()
+		shown.Address = addressOf(connection)
+	}
+	return shown
+}
+
+func addressOf(c *connect.Connection) string {
+	switch {
+	case c.Type == connect.SQL:
+		address, _ := sqldb.Describe(c)
+		return address
+	case c.Port != 0:
+		return net.JoinHostPort(strings.Trim(c.Host, "[]"), strconv.Itoa(c.Port))
+	default:
+		return cmp.Or(c.BaseURL, c.Host)
+	}
+}
+
+// MissingConnections lists what would fail the next run of a process, by name.
+func (c *Catalog) MissingConnections(ctx context.Context, actor accounts.Actor) (missing []Missing, err error) {
+	used, err := c.usesFor(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	for need, processes := range used {
+		row, err := c.store.Read(ctx).Connection(need.Name)
+		if err != nil && fault.CodeOf(err) != fault.NotFound {
+			return nil, err
+		}
+		if c.show(row, nil).Type != need.Type {
+			missing = append(missing, Missing{need, processes, err == nil})
+		}
+	}
+	slices.SortFunc(missing, func(a, b Missing) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type, b.Type)) })
+	return missing, nil
+}
+
+// DeleteConnection removes a connection that no process uses.
+func (c *Catalog) DeleteConnection(ctx context.Context, actor accounts.Actor, name string) error {
+	if err := actor.Require(accounts.Admin, "deleting a connection"); err != nil {
+		return err
+	}
+	shown, err := c.Connection(ctx, actor, name)
+	if err != nil {
+		return err
+	}
+	if err := shown.Deletable(); err != nil {
+		return err
+	}
+	return c.store.Write(ctx, func(tx *models.Tx) error { return tx.DeleteConnection(name) })
+}
+
+// Deletable refuses a connection that is in use, naming the processes.
+func (s Shown) Deletable() error {
+	const named = 20
+	processes := strings.Join(s.UsedBy[:min(len(s.UsedBy), named)], ", ")
+	if len(s.UsedBy) > named {
+		processes += fmt.Sprintf(" and %d more", len(s.UsedBy)-named)
+	}
+	if processes == "" {
+		return nil
+	}
+	return fault.Errorf(fault.Conflict, "the connection %q is used by %s; it can be deleted once no published version or unfinished run names it", s.Name, processes)
+}
