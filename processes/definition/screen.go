@@ -1,7 +1,10 @@
 package definition
 
 import (
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml/token"
 
@@ -16,6 +19,16 @@ const (
 	maxMarkers = 4
 	// maxPaths bounds the full paths that it keeps for every value.
 	maxPaths = 128 << 20
+)
+
+const oddSpaces = `[\x{A0}\x{2000}-\x{200B}\x{200E}\x{200F}\x{202F}\x{2060}\x{3000}\x{FEFF}]`
+
+var (
+	oddSpaceAlone = regexp.MustCompile(oddSpaces)
+	// oddSpace finds one where YAML looks for a space: at either end of a line, after a colon or dash, before a comment.
+	oddSpace = regexp.MustCompile(`(?m)(^ *-?|:)` + oddSpaces + `|` + oddSpaces + `( *$|#)`)
+	// curlyQuoted is text in curly quotes, or its start, when YAML has cut it at a comma or colon.
+	curlyQuoted = regexp.MustCompile(`(?s)^[“”„‘].*[“”‘’"']$|^[“„‘][^“”‘’]*$`)
 )
 
 // level is a list or object that is open at some token.
@@ -81,10 +94,33 @@ func (s *screener) follow(t *token.Token) {
 		if strings.Contains(strings.TrimSpace(t.Origin), "\t") && !isBlockText(t) {
 			s.add(placeOf(t), `this value holds a tab; write it as \t between double quotes`)
 		}
+		if t.Type == token.StringType && !isBlockText(t) && s.count == 0 && len(t.Origin) > utf8.RuneCountInString(t.Origin) {
+			s.pasted(t)
+		}
 	}
 	for _, l := range s.levels {
 		s.paths += l.nameLength
 	}
+}
+
+// pasted refuses what word processors and web pages put in place of YAML's own
+// quotes and spaces. YAML would keep it as part of the name or value.
+func (s *screener) pasted(t *token.Token) {
+	text := strings.Trim(t.Origin, " \t\n")
+	if found := oddSpace.FindString(text); found != "" {
+		char := []rune(oddSpaceAlone.FindString(found))[0]
+		s.add(placeOf(t), "%s (U+%04X) stands in or beside %q; retype it, or put the text in quotes to keep it",
+			oddSpaceName(char), char, expression.Excerpt(text, 40))
+	} else if curlyQuoted.MatchString(text) {
+		s.add(placeOf(t), "%s", curlyHint)
+	}
+}
+
+func oddSpaceName(char rune) string {
+	if unicode.IsSpace(char) {
+		return "a non-breaking or other special space"
+	}
+	return "an invisible character"
 }
 
 func isBlockText(t *token.Token) bool {

@@ -3,6 +3,7 @@ package definition
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -22,7 +23,11 @@ const (
 	tooDeep        = "the file is nested more than %d levels deep"
 	secondDocument = "a second document starts here; a file holds one process"
 	quoteHint      = `put quotes around a value that holds {{ }}, as in "{{ record.id }}"`
+	curlyHint      = `curly quotes do not quote a value; type straight ones, " or ', in their place or around them`
 )
+
+// curlyClosed is a value that opens with a straight quote and closes with a curly one. The parser notices lines later.
+var curlyClosed = regexp.MustCompile(`(?m)[:-] +("[^"\n]*[“”]|'[^'\n]*[‘’]) *$`)
 
 // readYAML returns the file's one document, or nil when it cannot be read.
 func readYAML(source []byte, r *report) *node {
@@ -96,11 +101,15 @@ func reportSyntax(text string, err error, r *report) {
 	if lines := strings.Split(text, "\n"); 0 < at.line && at.line <= len(lines) {
 		line = lines[at.line-1]
 	}
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	hint := ""
 	switch {
-	case strings.ContainsAny(indent, "\t\u00a0"):
+	case strings.Contains(indent, "\t"):
 		hint = "; indent with plain spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		hint = "; remove the ``` lines that came with the copied text"
+	case curlyClosed.MatchString(text):
+		hint = "; " + curlyHint
 	case strings.Contains(line, "{{"):
 		hint = "; " + quoteHint
 	case strings.Count(line, ": ") > 1 && !strings.Contains(line, "{"):
