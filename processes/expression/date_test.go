@@ -119,6 +119,7 @@ func TestWrongDatesAreErrors(t *testing.T) {
 		"2027-01-31 09:00" < "2027-01-31T10:00:00Z" => has no time zone
 		now() - "2027-01-31 09:00" => has no time zone
 		"31/01/2027" < now() => parseDate(
+		now() - "7d" => duration("7d")
 		today() + 30 => addDays(date, n)
 		addWorkingDays(now(), 2000000000) => at most 100 years
 		map(1..9999, workingDaysBetween("1950-01-01", now())) => too much`, evaluating(t))

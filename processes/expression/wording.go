@@ -121,6 +121,9 @@ func mismatch(verb string, a, b any) error {
 		hint = daysHint
 	case "text,a time", "a time,text":
 		hint = `; parseDate(text, "DD/MM/YYYY") reads a date, formatDate(time, "DD/MM/YYYY") writes one`
+		if _, err := asDuration(b); err == nil {
+			hint = `; a length of time is written duration("7d")`
+		}
 	}
 	return fmt.Errorf("cannot %s %s and %s%s", verb, describe(a), describe(b), hint)
 }

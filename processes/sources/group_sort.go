@@ -6,6 +6,7 @@ import (
 	"container/heap"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -138,7 +139,7 @@ type sortedBatch struct {
 
 func (b *sortedBatch) next() error {
 	header, err := b.Peek(batchHeader)
-	if b.done = len(header) == 0 && err == io.EOF; b.done {
+	if b.done = len(header) == 0 && errors.Is(err, io.EOF); b.done {
 		return nil
 	}
 	if err != nil {

@@ -42,7 +42,7 @@ import (
 )
 
 // countries are the built-in calendars, by ISO 3166 code. The library has more, but their lists
-// lack holidays that follow the moon or a yearly decree, and would give wrong days unnoticed.
+// lack movable holidays or the days off that stand in for some, and would give wrong days unnoticed.
 var countries = map[string][]*cal.Holiday{
 	"at": at.Holidays, "be": be.Holidays, "br": br.Holidays, "ca": ca.Holidays, "cy": cy.Holidays,
 	"cz": cz.Holidays, "de": de.Holidays, "dk": dk.Holidays, "ecb": ecb.Holidays, "ee": ee.Holidays,
