@@ -1,29 +1,24 @@
 package views
 
 import (
-	"encoding/csv"
 	"io"
-	"regexp"
 	"strconv"
 
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/processes/tabular"
 )
 
 // RecordsCSV writes a run's records as a CSV file for a spreadsheet.
-type RecordsCSV struct{ csv *csv.Writer }
+type RecordsCSV struct{ csv *tabular.CSV }
 
 // NewRecordsCSV starts the file with its header.
 func NewRecordsCSV(w io.Writer, run models.Run) (RecordsCSV, error) {
-	file := RecordsCSV{csv.NewWriter(w)}
-	// Without a byte order mark, Excel does not read UTF-8.
-	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
-		return file, err
-	}
 	header := []string{"record", "key", "status", "note", "input"}
 	for _, step := range run.Steps {
 		header = append(header, step.ID+".status", step.ID+".error", step.ID+".output")
 	}
-	return file, file.row(header)
+	csv, err := tabular.NewCSV(w, ',', header)
+	return RecordsCSV{csv}, err
 }
 
 // Write adds records and sends them on.
@@ -33,25 +28,9 @@ func (f RecordsCSV) Write(records []models.RecordHistory) error {
 		for _, step := range record.Steps {
 			cells = append(cells, string(step.Status), step.Error, string(step.Output))
 		}
-		if err := f.row(cells); err != nil {
+		if err := f.csv.WriteText(cells); err != nil {
 			return err
 		}
 	}
-	f.csv.Flush()
-	return f.csv.Error()
-}
-
-var (
-	formulaStart   = regexp.MustCompile(`^[\s\p{Z}\p{C}]*[=+\-@＝＋－＠]|^[\t\r\n]`)
-	negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
-)
-
-// row puts an apostrophe before each cell that a spreadsheet would take for a formula.
-func (f RecordsCSV) row(cells []string) error {
-	for i, cell := range cells {
-		if formulaStart.MatchString(cell) && !negativeNumber.MatchString(cell) {
-			cells[i] = "'" + cell
-		}
-	}
-	return f.csv.Write(cells)
+	return f.csv.Finish()
 }
