@@ -1,0 +1,161 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/baton/baton/processes/expression"
+	"github.com/baton/baton/processes/tabular"
+)
+
+// maxOwnColumns bounds the columns that records' own fields make, since their names may be data.
+const maxOwnColumns = 1000
+
+// exportColumn gives one cell of each row.
+type exportColumn struct {
+	name  string
+	value func() (any, error)
+	// lacking counts the records that had no output of step, which the column reads.
+	lacking int
+	step    string
+}
+
+// exportTable is one attempt's rows.
+type exportTable struct {
+	call     *Call
+	statuses []string
+	columns  []exportColumn
+	// record is the one in hand, and scope what its columns see.
+	record Outcome
+	scope  expression.Scope
+	// rows counts those written, and completed the completed records among them.
+	rows, completed int
+}
+
+func (e *Export) table(ctx context.Context, call *Call) (*exportTable, error) {
+	t := &exportTable{call: call, statuses: e.Statuses, scope: *call.Scope}
+	t.scope.Given = map[string]func() (any, error){}
+	maps.Copy(t.scope.Given, call.Scope.Given)
+	t.scope.Given["status"] = func() (any, error) { return t.record.Status, nil }
+	t.scope.Given["error"] = func() (any, error) { return t.record.Error, nil }
+	if len(e.Columns) == 0 {
+		return t, t.useOwnFields(ctx)
+	}
+	for _, field := range e.Columns {
+		t.columns = append(t.columns, exportColumn{name: field.Name, value: func() (any, error) { return field.Value.Eval(&t.scope) }})
+	}
+	return t, nil
+}
+
+// each takes the records that are to be written in hand, one after another.
+func (t *exportTable) each(ctx context.Context, visit func() error) error {
+	position := 0
+	for record, err := range t.call.Records {
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+		if position++; len(t.statuses) > 0 && !slices.Contains(t.statuses, record.Status) {
+			continue
+		}
+		t.record, t.scope.Record, t.scope.Steps = record, record.Input, record.Steps
+		if err := visit(); err != nil {
+			name := strconv.Itoa(position)
+			if record.Key != "" {
+				name += fmt.Sprintf(" (key %s)", expression.Excerpt(record.Key, 60))
+			}
+			return fmt.Errorf("record %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// fields are the record's. One that is not an object has the one field "record".
+func (t *exportTable) fields() map[string]any {
+	if fields, ok := t.record.Input.(map[string]any); ok {
+		return fields
+	}
+	return map[string]any{"record": t.record.Input}
+}
+
+// useOwnFields makes a column of every field that any record has, and then of status and error.
+func (t *exportTable) useOwnFields(ctx context.Context) error {
+	names := map[string]bool{}
+	err := t.each(ctx, func() error {
+		for name := range t.fields() {
+			names[name] = true
+		}
+		if len(names) > maxOwnColumns {
+			return fmt.Errorf("the records have more than %d different fields; list those to write under columns", maxOwnColumns)
+		}
+		return nil
+	})
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		t.columns = append(t.columns, exportColumn{name: name, value: func() (any, error) { return t.fields()[name], nil }})
+	}
+	for _, given := range []string{"status", "error"} {
+		name := given
+		for slices.ContainsFunc(t.columns, func(c exportColumn) bool { return strings.EqualFold(c.name, name) }) {
+			name = "baton_" + name
+		}
+		t.columns = append(t.columns, exportColumn{name: name, value: t.scope.Given[given]})
+	}
+	return err
+}
+
+func (t *exportTable) write(ctx context.Context, out io.Writer, format string) error {
+	names, values := make([]string, len(t.columns)), make([]any, len(t.columns))
+	for i, column := range t.columns {
+		names[i] = column.name
+	}
+	file, err := tabular.NewWriter(out, format, names)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	err = t.each(ctx, func() (err error) {
+		for i := range t.columns {
+			if values[i], err = t.columns[i].cell(); err != nil {
+				return err
+			}
+		}
+		if t.rows++; t.record.Status == "completed" {
+			t.completed++
+		}
+		return file.Write(values)
+	})
+	if err != nil {
+		return err
+	}
+	return file.Finish()
+}
+
+// cell is empty where the record never completed a step that the column reads, or the failures could not be listed.
+func (c *exportColumn) cell() (any, error) {
+	value, err := c.value()
+	if err == nil {
+		return value, nil
+	}
+	if missing, ok := errors.AsType[expression.MissingStep](err); ok {
+		c.lacking, c.step = c.lacking+1, missing.ID
+		return nil, nil
+	}
+	return nil, fmt.Errorf("column %q: %w", expression.Excerpt(c.name, 60), err)
+}
+
+// logUnread points out a step that not even the completed records had, since its id may be misspelt.
+func (t *exportTable) logUnread() {
+	for _, column := range t.columns {
+		if t.completed > 0 && column.lacking == t.rows {
+			t.call.Log(fmt.Sprintf("Column %q is empty: no record has an output of step %q", expression.Excerpt(column.name, 60), expression.Excerpt(column.step, 60)))
+		}
+	}
+}
