@@ -3,15 +3,52 @@ package steps
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/baton/baton/processes/connect"
+	"github.com/baton/baton/processes/connect/sqldb"
+	"github.com/baton/baton/processes/expression"
 )
 
-// SQL is the sql step.
+// SQL runs one statement.
 type SQL struct {
-	Connection string `field:"connection"`
+	sqldb.Query
 }
 
-// Effect is Changes.
-func (*SQL) Effect() Effect { return Changes }
+// Effect is Reads for a plain SELECT, and otherwise Changes.
+func (s *SQL) Effect() Effect {
+	if s.Changes() {
+		return Changes
+	}
+	return Reads
+}
 
-// Run makes one attempt.
-func (*SQL) Run(context.Context, *Call) (any, error) { return nil, errors.ErrUnsupported }
+// Unkeyed says that a database cannot tell a repeat from a new statement.
+func (*SQL) Unkeyed() {}
+
+// Run gives {rows, affected}.
+func (s *SQL) Run(ctx context.Context, call *Call) (any, error) {
+	rows, size := []any{}, 0
+	affected, err := s.Query.Run(ctx, call.Env, call.Scope, func(json []byte) error {
+		if size += len(json) + len(","); size > maxResponse {
+			return fmt.Errorf("its rows are %w", errTooLarge)
+		}
+		row, err := expression.Decode(json)
+		rows = append(rows, row)
+		return err
+	})
+	if err != nil {
+		return nil, outside(err)
+	}
+	return map[string]any{"rows": rows, "affected": decimal.NewFromInt(affected)}, nil
+}
+
+// outside makes a Failure of an error that involved a server, and leaves any other as it is.
+func outside(err error) error {
+	if errors.As(err, new(*connect.Error)) {
+		return failure(err)
+	}
+	return err
+}

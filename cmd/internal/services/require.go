@@ -12,18 +12,22 @@ import (
 // The programs that tests need beside Go.
 const (
 	MariaDBProgram  = "mariadbd"
+	PostgresProgram = "postgres"
 	RedisProgram    = "redis-server"
 	ChromiumProgram = "chromium"
 )
 
-// Find returns the path of a program on PATH or in /usr/sbin, where Debian puts servers.
+// Find returns the path of a program on PATH or where Debian puts servers.
 func Find(program string) (string, error) {
 	path, err := exec.LookPath(program)
 	if err == nil {
 		return path, nil
 	}
-	if path, sbinErr := exec.LookPath(filepath.Join("/usr/sbin", program)); sbinErr == nil {
-		return path, nil
+	folders, _ := filepath.Glob("/usr/lib/postgresql/*/bin") // The pattern is sound.
+	for _, folder := range append(folders, "/usr/sbin") {
+		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil {
+			return path, nil
+		}
 	}
 	return "", err
 }

@@ -1,0 +1,7 @@
+//go:build unix && !linux
+
+package steps
+
+import "syscall"
+
+func dieWithBaton(*syscall.SysProcAttr) {}
