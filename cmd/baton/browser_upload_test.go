@@ -18,7 +18,9 @@ func TestBrowserUploadsAFileWithScheduleAJob(t *testing.T) {
 	choose := func(process string) {
 		b.run(`const field = document.querySelector("[name=process]"); field.value = "` + process + `"; field.dispatchEvent(new Event("change", {bubbles: true}))`)
 	}
-	attach := func(path string) { b.do("choosing a file", chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{path})) }
+	attach := func(path string) {
+		b.do("choosing a file", chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{path}))
+	}
 	b.open(server.URL + "/jobs")
 	b.click("a[href^='/jobs/new']")
 	b.see("dialog", "up to 256 MiB")

@@ -74,18 +74,18 @@ func (s *SFTP) config() (*ssh.ServerConfig, error) {
 	if err != nil {
 		return nil, err
 	}
-	admit := func(who ssh.ConnMetadata, right bool) (*ssh.Permissions, error) {
+	admit := func(who ssh.ConnMetadata, right bool) error {
 		if s.Attempts.Add(1); !right || who.User() != SFTPUser {
-			return nil, errors.New("refused")
+			return errors.New("refused")
 		}
-		return nil, nil
+		return nil
 	}
 	config := &ssh.ServerConfig{
 		PasswordCallback: func(who ssh.ConnMetadata, password []byte) (*ssh.Permissions, error) {
-			return admit(who, string(password) == SFTPPassword)
+			return nil, admit(who, string(password) == SFTPPassword)
 		},
 		PublicKeyCallback: func(who ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {
-			return admit(who, bytes.Equal(key.Marshal(), userKey.Marshal()))
+			return nil, admit(who, bytes.Equal(key.Marshal(), userKey.Marshal()))
 		},
 	}
 	for _, key := range []any{edKey, ecKey} {
