@@ -125,7 +125,9 @@ type Input struct {
 
 // Text describes a field that is shown as it stands.
 func (f ConnectionForm) Text(name, label, example, hint string) Input {
-	return Input{Name: name, Label: label, Example: example, Hint: hint, Value: f.Values[name]}
+	input := f.Secret(name, label, example, hint)
+	input.Value = f.Values[name]
+	return input
 }
 
 // Secret describes a field that is only ever written.

@@ -47,7 +47,7 @@ func TestAStoredSecretCanBeRemoved(t *testing.T) {
 	}
 	s.get("/connections/erp").is(200, "Remove the stored password")
 	s.post("/connections/erp", append(basic, "remove", "auth.password")...).leadsTo("/connections")
-	s.get("/connections/erp").is(200).lacks("Remove the stored", "Stored.")
+	s.get("/connections/erp").is(200).lacks("Remove the stored", `value="ann"`)
 }
 
 func TestConnectionsShowWhoUsesThemAndWhatIsMissing(t *testing.T) {

@@ -2,6 +2,7 @@ package connect
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -61,6 +62,51 @@ func TestRetryAfterIsSecondsOrADateUpToAnHour(t *testing.T) {
 	} {
 		if got := retryAfter(header, now); got != want {
 			t.Errorf("%q gave %v, want %v", header, got, want)
+		}
+	}
+}
+
+func TestARelativeURLGoesBelowTheBase(t *testing.T) {
+	for _, c := range [][4]string{
+		{"https://h/v1", "/a/{{ record }}", "x/y", "https://h/v1/a/x%2Fy"},
+		{"https://h/v1/", "a?next=http://g/", "", "https://h/v1/a?next=http://g/"},
+		{"https://h/v1", "?q={{ record }}", "a&b", "https://h/v1?q=a%26b"},
+		{"https://h/hook/", "", "", "https://h/hook/"},
+		{"https://h", "/{{ record }}", "@g", "https://h/@g"},
+		{"https://h", "{{ record }}", "@g/a", "https://h/@g/a"},
+		{"https://h", "{{ record }}", "//g/a", "https://h//g/a"},
+		{"https://h/v1", "{{ record }}/b", "/a/", "https://h/v1/a/b"},
+		{"https://h/v1", "{{ record }}", "https://g/a", "https://g/a"},
+		{"https://h/v1", "{{ record }}", "a/../../admin", "another path"},
+		{"https://h/v1", "{{ record }}", "%2E%2e?a", "another path"},
+		{"https://h/v1", "{{ record }}/b", "", "another path"},
+	} {
+		template, _ := expression.ParseTemplate(c[1])
+		u, err := renderURL(c[0], template, &expression.Scope{Record: c[2]})
+		if err == nil && u.String() != c[3] || err != nil && !strings.Contains(err.Error(), c[3]) {
+			t.Errorf("%q: got %v, %v", c, u, err)
+		}
+	}
+}
+
+func TestAnErrorQuotesTheServersOwnWords(t *testing.T) {
+	env := NewEnv().With([]*Connection{{Name: "erp", Type: HTTP, Auth: Auth{Type: Header, Name: "X-Shop", Value: "plum/4471"}}})
+	request := httptest.NewRequest(http.MethodGet, "/", nil)
+	for body, want := range map[string]string{
+		`{"error": "no such invoice", "id": 7}`:                                  "no such invoice",
+		`{"error": {"type": "card_error", "message": "Caf\u00e9 is closed"}}`:    "Café is closed",
+		`{"title": "Not Found", "status": 404, "detail": "no invoice 7"}`:        "Not Found: no invoice 7",
+		`{"Message": "denied", "error": "denied"}`:                               "denied",
+		`{"error": true, "errorMessage": "denied"}`:                              "denied",
+		`{"errors": [{"message": "a"}, {"field": "due", "detail": "b"}, "c"]}`:   "a; due: b; c",
+		`{"message": "Invalid", "errors": {"email": ["is taken"], "a": "is 0"}}`: "Invalid: a: is 0; email: is taken",
+		`{"code": 17}`:                         `{"code": 17}`,
+		`{"error": "cut`:                       `{"error": "cut`,
+		`{"error": "\u0070lum\/4471"}`:         "***",
+		strings.Repeat("a", 297) + "plum/4471": strings.Repeat("a", 297) + "***",
+	} {
+		if got := env.Quote(request, body); got != want {
+			t.Errorf("%s gave %s", body, got)
 		}
 	}
 }

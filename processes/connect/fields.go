@@ -51,7 +51,8 @@ func (a *Auth) fields() []field {
 	case Bearer:
 		return append(fields, field{name: "auth.token", text: &a.Token, required: true, secret: true})
 	case Basic:
-		return append(fields, field{name: "auth.username", text: &a.Username}, field{name: "auth.password", text: &a.Password, secret: true})
+		// Some APIs take their key as the user name, with no password.
+		return append(fields, field{name: "auth.username", text: &a.Username, secret: a.Password == ""}, field{name: "auth.password", text: &a.Password, secret: true})
 	case Header:
 		return append(fields, field{name: "auth.name", text: &a.Name, required: true}, field{name: "auth.value", text: &a.Value, required: true, secret: true})
 	case OAuth2:
@@ -70,14 +71,14 @@ func (c *Connection) FieldNames() (names []string) {
 	return names
 }
 
-// Texts gives the settings that are no secret as a form holds them, bar the parameters of a token request.
+// Texts gives the settings as a form holds them, bar the parameters of a token request.
 func (c *Connection) Texts() map[string]string {
 	texts := map[string]string{"auth.scopes": strings.Join(c.Auth.Scopes, " ")}
 	if c.Port != 0 {
 		texts["port"] = strconv.Itoa(c.Port)
 	}
 	for _, f := range c.fields() {
-		if f.text != nil && !f.secret {
+		if f.text != nil {
 			texts[f.name] = *f.text
 		}
 	}

@@ -20,8 +20,8 @@ const (
 	tokenTime = 30 * time.Second
 	// renewEarly is the most by which a token is renewed before its time; a short-lived one, by a tenth of its life.
 	renewEarly = 30 * time.Second
-	// doubtTime is how long a token stands that replaced a refused one and has only been refused itself.
-	// Such a server wants something else, and each record would otherwise ask for a token of its own.
+	// doubtTime is how long no token is asked for once the credentials were refused, or a token that replaced a
+	// refused one has only been refused itself. Each record would otherwise ask, and the client might be locked out.
 	doubtTime = 10 * time.Second
 	// tokensKept bounds the earlier tokens that stay masked.
 	tokensKept = 64
@@ -33,6 +33,9 @@ type tokens struct {
 	current atomic.Pointer[grant]
 	renewal singleflight.Group
 	count   atomic.Int64
+	// denial is the last refusal of the credentials, which stands until deniedUntil. Only a renewal touches them.
+	denial      *Error
+	deniedUntil time.Time
 
 	mu   sync.Mutex
 	kept []string
@@ -105,13 +108,20 @@ func (t *tokens) get(ctx context.Context, e *Env, refused *grant) (*grant, error
 }
 
 func (t *tokens) renew(ctx context.Context, e *Env, afterRefusal bool) (*grant, error) {
+	if e.Now().Before(t.deniedUntil) {
+		return nil, t.denial
+	}
 	// The body may hold the secret, so it follows no redirect.
 	client := &http.Client{Transport: e.fresh.Transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	ctx, cancel := context.WithTimeout(context.WithValue(ctx, oauth2.HTTPClient, client), tokenTime)
 	defer cancel()
 	token, err := t.config.Token(ctx)
 	if err != nil {
-		return nil, t.failure(e, err)
+		failure := t.failure(e, err)
+		if failure.Lasting {
+			t.denial, t.deniedUntil = failure, e.Now().Add(doubtTime)
+		}
+		return nil, failure
 	}
 	g := &grant{header: "Bearer " + token.AccessToken}
 	if !token.Expiry.IsZero() {

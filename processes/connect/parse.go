@@ -113,7 +113,7 @@ func asWritten(node ast.Node) (_ any, err error) {
 	case *ast.LiteralNode:
 		return node.Value.Value, nil
 	case *ast.AnchorNode, *ast.AliasNode, *ast.TagNode:
-		return nil, fmt.Errorf("line %d: put quotes around a value that starts with &, * or !", node.GetToken().Position.Line)
+		return nil, fmt.Errorf("line %d: put quotes around a value that starts with !, & or *", node.GetToken().Position.Line)
 	}
 	t := node.GetToken()
 	if quoted := t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType; !quoted && strings.Contains(strings.TrimSpace(t.Origin), "\t") {

@@ -84,7 +84,18 @@ func (p *pacer) wait(ctx context.Context, e *Env) error {
 	return inTurn(ctx, p.lobby, func() error { return p.take(ctx, e) })
 }
 
+type restKey struct{}
+
+// WithRest has rest called before each wait for a turn under ctx, and what it returns called after,
+// so that a timer on the server's silence does not count those that Send makes.
+func WithRest(ctx context.Context, rest func() (resume func())) context.Context {
+	return context.WithValue(ctx, restKey{}, rest)
+}
+
 func (p *pacer) take(ctx context.Context, e *Env) error {
+	if rest, ok := ctx.Value(restKey{}).(func() func()); ok {
+		defer rest()()
+	}
 	return inTurn(ctx, p.queue, func() error { return p.pace(ctx, e) })
 }
 

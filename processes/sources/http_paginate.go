@@ -3,7 +3,6 @@ package sources
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (p *Paginate) Validate() error {
 	}
 	if c := p.Cursor; c != nil {
 		if strings.ContainsAny(c.While, "=<>!()") {
-			return fmt.Errorf(`"while" is the path to a value that is true or false, such as has_more, not an expression`)
+			return errors.New(`"while" is the path to a value that is true or false, such as has_more, not an expression`)
 		}
 		return cmp.Or(checkPath("path", c.Path, "data.-1.id"), checkPath("while", c.While, "meta.has_more"))
 	}

@@ -20,6 +20,7 @@ import (
 func (w *Walk) read(request *http.Request, cancel context.CancelCauseFunc) error {
 	body := &watchedBody{limit: w.Env.Stall}
 	body.timer = time.AfterFunc(body.limit, func() { cancel(fmt.Errorf("the server sent nothing for %s", body.limit)) })
+	request = request.WithContext(connect.WithRest(request.Context(), body.rest))
 	response, err := w.Env.Send(w.Request.Connection, request)
 	body.timer.Stop()
 	if err != nil {
@@ -98,6 +99,11 @@ type watchedBody struct {
 	timer *time.Timer
 	limit time.Duration
 	err   error
+}
+
+func (w *watchedBody) rest() (resume func()) {
+	w.timer.Stop()
+	return func() { w.timer.Reset(w.limit) }
 }
 
 func (w *watchedBody) Read(buffer []byte) (int, error) {
