@@ -94,8 +94,8 @@ func TestRaggedRowsNeverShiftCells(t *testing.T) {
 		{"too long with a trailing separator", "", "a,b,\n1,y,\n2,5,z,\n", "!row 3"},
 		{"pushed into an empty last column", "", "a,b,note\n1,Smith, Jo,\n2,Al,\n", "!row 2 … needs quotes"},
 		{"cut short", "", "a,b,c\n1,2,3\n4,5", "!row 3 … this row has 2"},
-		{"short, with all that is declared", "columns: {b: number}", "a,b,c\n4,5", `{"b":5,"a":"4","c":""}`},
-		{"short of a declared column", "columns: {c: number}", "a,b,c\n4,5", "!row 2"},
+		{"line break without quotes", "columns: {a: text}", "a,b\nx,one\ntwo\n", "!row 3 … short_rows: fill"},
+		{"filled", "short_rows: fill, columns: {c: number}", "a,b,c\n4", `{"c":null,"a":"4","b":""}`},
 	})
 }
 

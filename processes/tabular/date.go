@@ -166,7 +166,7 @@ func appendDate(out, text []byte, w way, format dateFormat) ([]byte, error) {
 	y, m, d := strings.IndexByte(order, 'Y'), strings.IndexByte(order, 'M'), strings.IndexByte(order, 'D')
 	year, month, day := p.values[y], time.Month(p.values[m]), p.values[d]
 	switch {
-	case p.lengths[y] != 2 && (p.lengths[y] != 4 || year == 0) || p.lengths[m] > 2 || p.lengths[d] == 0 || p.lengths[d] > 2:
+	case p.lengths[y] != 2 && p.lengths[y] != 4 || p.lengths[m] > 2 || p.lengths[d] == 0 || p.lengths[d] > 2:
 		return out, errNotDate
 	case p.lengths[y] == 4:
 	case !format.shortYear:
@@ -189,7 +189,7 @@ func appendMoment(out []byte, t time.Time, zoned bool) ([]byte, error) {
 	start := len(out)
 	out = t.AppendFormat(out, time.RFC3339Nano)
 	switch {
-	case out[start+4] != '-':
+	case out[start+4] != '-' || string(out[start:start+4]) == "0000":
 		return out[:start], errNotDate
 	case zoned:
 		return out, nil

@@ -18,11 +18,11 @@ import (
 const invoices = "columns: {ref: text, amount: number, due: date}"
 
 func parseOptions(yaml string) (tabular.Options, error) {
-	p, err := definition.Parse([]byte("name: p\nsteps: [{id: a, log: hi}]\nsource: {http: {url: 'http://localhost', " + yaml + "}}"))
+	p, err := definition.Parse([]byte("name: p\nsteps: [{id: a, log: hi}]\nsource: {file: {path: in.csv, " + yaml + "}}"))
 	if err != nil {
 		return tabular.Options{}, err
 	}
-	return p.Source.Kind.(*sources.HTTP).Options, nil
+	return p.Source.Kind.(*sources.File).Options, nil
 }
 
 func options(t testing.TB, yaml string) tabular.Options {

@@ -10,7 +10,9 @@ import (
 // The header is looked for among this many rows, or as many as hold this many bytes.
 const (
 	headRows  = 100
-	headBytes = 1 << 20
+	headBytes = 8 << 20
+	// cellBytes is what a cell takes besides its text.
+	cellBytes = 48
 )
 
 // found is the outcome of a search for the header.
@@ -25,17 +27,17 @@ type found struct {
 
 func findHeader(rows iter.Seq2[*row, error], options Options) (f found) {
 	var top []*row
-	size := 0
+	size, blank := 0, true
 	for r, err := range rows {
 		if f.err = err; err != nil {
 			break
 		}
-		if r.number < options.HeaderRow {
+		if blank = false; r.number < options.HeaderRow {
 			continue
 		}
 		top, f.cells = append(top, r.clone()), f.cells+len(r.cells)
 		for _, c := range r.cells {
-			size += len(c.text) + 1
+			size += len(c.text) + cellBytes
 		}
 		if len(top) == headRows || size > headBytes && len(top) > 1 {
 			break
@@ -43,10 +45,10 @@ func findHeader(rows iter.Seq2[*row, error], options Options) (f found) {
 	}
 	at, err := 0, error(nil)
 	switch {
+	case blank:
+		err = ErrEmpty
 	case options.HeaderRow > 0 && (top == nil || top[0].number != options.HeaderRow):
 		err = fmt.Errorf("row %d, which header_row names, is empty", options.HeaderRow)
-	case top == nil:
-		err = ErrEmpty
 	case options.HeaderRow > 0:
 		f.matched = options.Columns.namedIn(top[0])
 	default:

@@ -18,14 +18,12 @@ type layout struct {
 	byColumn, declared []*field
 	// taken holds the names in use, in lower case.
 	taken map[string]bool
-	// least is how many cells a row of text must have.
-	least int
 	// padded is the first row of text with more cells than the header, and open the first whose last cell is empty.
 	padded, open int
 }
 
 func newLayout(header *row, columns Columns) (*layout, error) {
-	l := &layout{header: header, taken: map[string]bool{}, least: header.end()}
+	l := &layout{header: header, taken: map[string]bool{}}
 	names, uses := make([]string, len(header.cells)), map[string]int{}
 	for i, c := range header.cells {
 		names[i] = strings.Join(strings.Fields(string(c.text)), " ")
@@ -73,7 +71,6 @@ func (l *layout) declare(columns Columns) error {
 		}
 	}
 	var missing []string
-	l.least = 0
 	for i, column := range columns {
 		matches := named[column.folded]
 		if exact := slices.IndexFunc(matches, func(f *field) bool { return strings.EqualFold(f.name, column.Name) }); exact >= 0 {
@@ -87,7 +84,7 @@ func (l *layout) declare(columns Columns) error {
 			missing = append(missing, column.Name)
 		default:
 			matches[0].declare(&columns[i])
-			l.declared, l.least = append(l.declared, matches[0]), max(l.least, matches[0].index+1)
+			l.declared = append(l.declared, matches[0])
 		}
 	}
 	return l.lacks(missing)
@@ -144,13 +141,15 @@ func (l *layout) isHeader(r *row) bool {
 var errNeedsQuotes = errors.New(`a cell that holds the separator or a line break needs quotes (") around it`)
 
 // checkCells refuses a row of text whose cells may have slipped into other columns.
-func (l *layout) checkCells(r *row) error {
+func (l *layout) checkCells(r *row, fill bool) error {
 	count, named := len(r.cells), l.header.end()
 	ragged := func(number, count int) error {
 		return inRow(number, fmt.Errorf("the header has %d columns and this row has %d; %w", named, count, errNeedsQuotes))
 	}
 	switch {
-	case count < l.least, count > len(l.header.cells) && r.end() > named:
+	case count < named && !fill:
+		return fmt.Errorf("%w; if it only lacks empty cells at its end, set short_rows: fill", ragged(r.number, count))
+	case count > len(l.header.cells) && r.end() > named:
 		return ragged(r.number, count)
 	case count > len(l.header.cells):
 		l.padded = cmp.Or(l.padded, r.number)

@@ -19,6 +19,7 @@ type Options struct {
 	Encoding  Encoding  `field:"encoding" doc:"The encoding of text without a byte order mark, such as windows-1252; UTF-8 unless given"`
 	Columns   Columns   `field:"columns" doc:"Columns that must be there, each with its type: text, number or date"`
 	Totals    string    `field:"totals" enum:"skip,keep" doc:"What becomes of a totals row; it fails the fetch unless given"`
+	ShortRows string    `field:"short_rows" enum:"fill" doc:"fill gives a row of text the empty cells that it lacks at its end; it fails the fetch unless given"`
 }
 
 // Separator is the character between cells. It is empty when it is to be found.

@@ -71,7 +71,7 @@ func (r *reading) judge() error {
 func (r *reading) judgeRecord(row *row) error {
 	r.records, r.last = r.records+1, row.number
 	if r.sheet == nil {
-		if err := r.checkCells(row); err != nil {
+		if err := r.checkCells(row, r.options.ShortRows == "fill"); err != nil {
 			return err
 		}
 	}

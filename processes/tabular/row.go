@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -96,7 +95,8 @@ func (r *row) clone() *row {
 // space and line break, and accents that are stored apart from their letters.
 func tidy(text []byte) []byte {
 	for _, b := range text {
-		if b >= utf8.RuneSelf || b < ' ' {
+		// 0xC3 starts the accented letters of western Europe, which need nothing done.
+		if b < ' ' || b >= 0xC2 && b != 0xC3 {
 			return tidyUnusual(text)
 		}
 	}

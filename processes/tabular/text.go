@@ -25,7 +25,11 @@ func Text(input io.Reader, options Options) io.Reader {
 		decoder = strict{charset.NewDecoder(), options.Encoding}
 	}
 	checked := transform.Chain(unicode.BOMOverride(decoder), strict{Transformer: encoding.UTF8Validator})
-	return transform.NewReader(bufio.NewReaderSize(input, readBytes), checked)
+	size := int64(readBytes)
+	if file, ok := input.(*io.SectionReader); ok {
+		size = min(size, file.Size())
+	}
+	return transform.NewReader(bufio.NewReaderSize(input, int(size)), checked)
 }
 
 // strict fails where a decoder would put U+FFFD in place of bytes that it does not know.

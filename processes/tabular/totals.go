@@ -98,17 +98,33 @@ func (t *totals) isNote(r *row, gaps int) bool {
 // isTotal needs the more proof from the figures, the less plain the label is.
 func (t *totals) isTotal(r *row, gaps bool) bool {
 	label := slices.IndexFunc(r.cells, func(c cell) bool {
-		return c.kind == textCell && bytes.ContainsFunc(c.text, unicode.IsLetter) && (gaps && !c.isValue() && !isCurrency(c.text) || !gaps)
+		// Only a row with gaps is worth the closer look that tells "5 EUR" from a label.
+		return c.kind == textCell && bytes.ContainsFunc(c.text, unicode.IsLetter) && (!gaps || !c.isValue() && !isCurrency(c.text))
 	})
 	says := notTotal
 	if label >= 0 {
-		if says = labelOf(r.cells[label].text); says == notTotal {
-			return false
-		}
-	} else if !gaps || !r.at(t.full[0]).empty() {
+		says = labelOf(r.cells[label].text)
+	}
+	if says == notTotal && !gaps {
 		return false
 	}
-	figures, others := 0, 0
+	figures, others := countCells(r, label)
+	switch {
+	case says == saysTotal && label == r.start() && (gaps || figures > 0 && others == 0):
+		return true
+	case figures == 0 || others > 0 && says != saysTotal:
+		return false
+	case !gaps:
+		return t.sums.matches(r, 2) == figures
+	case says != notTotal || label < 0 && r.at(t.full[0]).empty():
+		return t.sums.matches(r, 1) > 0
+	default: // a label in other words
+		return label == r.start() && t.sums.matches(r, 3) == figures
+	}
+}
+
+// countCells counts a row's numbers, and what else it holds beside its label and a currency.
+func countCells(r *row, label int) (figures, others int) {
 	for i, c := range r.cells {
 		if _, ok := figuresOf(c); ok {
 			figures++
@@ -116,16 +132,7 @@ func (t *totals) isTotal(r *row, gaps bool) bool {
 			others++
 		}
 	}
-	if says == saysTotal && label == r.start() && (gaps || figures > 0 && others == 0) {
-		return true
-	}
-	if figures == 0 || others > 0 && says != saysTotal {
-		return false
-	}
-	if gaps {
-		return t.sums.matches(r, 1) > 0
-	}
-	return t.sums.matches(r, 2) == figures
+	return figures, others
 }
 
 func labelOf(text []byte) labelling {

@@ -25,6 +25,7 @@ func TestRowsThatAreNoRecordsAreNeverTakenSilently(t *testing.T) {
 		{"kept", "totals: keep", "a,n\nTotal,1\n", `{"a":"Total","n":"1"}`},
 		{"units", "", "ref,amount,weight\n,EUR,kg\nA,1,2\n", "!row 2 … units"},
 		{"below ids", "", "id,n\n1,10\n2,20\nTotal,30\n", "!row 4"},
+		{"in other words", "", "a,n,b\nx,1,p\ny,5,q\nz,7.5,r\nOwed to us,13.5,\n", "!row 5"},
 		{"rounded", "", "a,n\nx,0.33\ny,0.33\nz,0.33\nTotal North,1.00\n", "!row 5"},
 		{
 			"subtotals", "totals: skip", "a,b,n\nN,x,1\nN,y,2\nN Total,,3\nS,z,5\nS Total,,5\n,,8\n",

@@ -113,6 +113,7 @@ func TestSheetIsFoundOrAskedFor(t *testing.T) {
 	of := func(sheets ...page) string { return book{sheets: sheets}.String() }
 	check(t, "xlsx", []example{
 		{"after hidden and empty ones", "", of(hidden, blank, data), want},
+		{"after an empty one, with a header row", "header_row: 1", of(blank, data), want},
 		{"before others", "", of(data, notes, lookUp), want},
 		{"after notes", "", of(notes, data), `!sheet "Notes" or sheet "Data" … set sheet`},
 		{"after others, declared", "columns: {a: text}", of(notes, lookUp, data), want},
