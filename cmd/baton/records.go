@@ -63,8 +63,7 @@ func (r recordsCommand) source(process *definition.Process, env *connect.Env) (_
 	}
 	file := sources.ForUpload(process.SourceKind())
 	if file == nil {
-		return nil, fault.Errorf(fault.Invalid, "--path is for a file source, and the records of %s come from %s",
-			process.Name, cmp.Or(process.Source.KindName, "the payload"))
+		return nil, fault.Errorf(fault.Invalid, "--path is for a file source, and the records of %s come from %s", process.Name, process.Source.KindName)
 	}
 	path := r.Path
 	if file.Connection == "" && !filepath.IsLocal(path) {

@@ -2,7 +2,6 @@ package control
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -85,8 +84,7 @@ func holdUpload(tx *models.Tx, process models.Process, id models.ID) error {
 	}
 	reader := sources.ForUpload(parsed.SourceKind())
 	if reader == nil {
-		return fault.Errorf(fault.Invalid, "%s cannot take an upload: its records come from %s, not from a file",
-			process.Name, cmp.Or(parsed.Source.KindName, "the payload"))
+		return fault.Errorf(fault.Invalid, "%s cannot take an upload: its records come from %s, not from a file", process.Name, parsed.Source.KindName)
 	}
 	if err := reader.CheckName(upload.Name); err != nil {
 		return fault.Errorf(fault.Invalid, "%w", err)

@@ -62,11 +62,17 @@ func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
 }
 
 func (s *staging) read() (err error) {
-	s.readAt = s.now()
+	if s.trigger.UploadID.IsZero() {
+		s.readAt = s.now()
+	}
 	if s.needsSettling() {
 		s.phase = models.Settling
 	}
-	if source := s.process.SourceKind(); s.process.GroupBy.IsZero() {
+	source, err := s.source()
+	if err != nil {
+		return err
+	}
+	if s.process.GroupBy.IsZero() {
 		err = source.Fetch(s.going, s.sourceCall(), s.add)
 	} else {
 		err = sources.Group(s.going, s.sourceCall(), s.process.GroupBy, source, s.add)

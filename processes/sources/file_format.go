@@ -16,6 +16,9 @@ import (
 
 // ForUpload returns what reads an upload in place of a source, or nil if the source takes none.
 func ForUpload(kind Kind) *File {
+	if kind == (Payload{}) {
+		return new(File)
+	}
 	f, _ := kind.(*File)
 	return f
 }

@@ -76,3 +76,13 @@ func TestUploadsThatNoJobWantsAreRemoved(t *testing.T) {
 		r.same("the wanted one", string(must(r.read().UploadFrom(wanted, 0))), csvOf(1))
 	})
 }
+
+func TestAnUploadIsReadWithNoSourceAndNeverPassedOver(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).start()
+	r.publish(steps(post("send")))
+	run := r.await(must(r.request(control.JobRequest{Payload: []byte(list(1)), Upload: r.upload("a.jsonl", `{"id":7}`)})), status.RunSucceeded)
+	r.publish(rows(2), steps(post("send")))
+	r.says(r.await(r.requeue(run), status.RunFailed).Error, "no longer a file")
+	r.same("calls", r.office.ids("send"), "[7]")
+}

@@ -1,0 +1,27 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/baton/baton/processes/sources"
+)
+
+// source returns what the run fetches from, which with an upload is whatever reads that.
+func (o *owner) source() (sources.Kind, error) {
+	if o.trigger.UploadID.IsZero() {
+		return o.process.SourceKind(), nil
+	}
+	if reader := sources.ForUpload(o.process.SourceKind()); reader != nil {
+		return reader, nil
+	}
+	return nil, errors.New("the job has an upload, but the process's source is no longer a file")
+}
+
+// sweepUploads removes abandoned uploads until ctx ends.
+func (e *Engine) sweepUploads(ctx context.Context) {
+	for sleep(ctx, time.Hour) {
+		_ = e.Store.RemoveAbandonedUploads(ctx) // the next round tries again
+	}
+}
