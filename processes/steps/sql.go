@@ -39,8 +39,12 @@ func (s *SQL) Run(ctx context.Context, call *Call) (any, error) {
 		rows = append(rows, row)
 		return err
 	})
-	if err != nil {
-		return nil, outside(err)
+	if err = outside(err); err != nil {
+		// A SELECT has no effect to be in doubt, unless `changes` says so, which gives it a key.
+		if failed, ok := errors.AsType[*Failure](err); ok && !s.Changes() && call.Key == "" {
+			failed.Unknown = false
+		}
+		return nil, err
 	}
 	return map[string]any{"rows": rows, "affected": decimal.NewFromInt(affected)}, nil
 }

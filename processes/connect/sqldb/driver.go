@@ -3,7 +3,6 @@ package sqldb
 import (
 	"context"
 	"database/sql/driver"
-	"errors"
 	"io"
 )
 
@@ -30,6 +29,11 @@ type arguments []driver.NamedValue
 func (a *arguments) add(sql string, value driver.Value) string {
 	*a = append(*a, driver.NamedValue{Ordinal: len(*a) + 1, Value: value})
 	return sql
+}
+
+// isEnd reports whether a driver has given all of its rows.
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // A wrapped EOF is the end of the connection, not of the rows.
 }
 
 func wrap(conn driver.Conn, err error) (driverConn, error) {
@@ -68,7 +72,7 @@ func (c driverConn) each(ctx context.Context, sql string, args arguments, visit 
 	for err = rows.Next(row); err == nil; err = rows.Next(row) {
 		visit(row)
 	}
-	if errors.Is(err, io.EOF) {
+	if isEnd(err) {
 		return nil
 	}
 	return err

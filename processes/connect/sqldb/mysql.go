@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -149,7 +148,7 @@ func (s *mysqlSession) stream(ctx context.Context, stmt driverStmt, args argumen
 	if out.err != nil {
 		_ = s.Close() // or the driver would read the rest of the rows
 	}
-	if closing := rows.Close(); out.err == nil && (err == nil || errors.Is(err, io.EOF)) {
+	if closing := rows.Close(); out.err == nil && (err == nil || isEnd(err)) {
 		return closing
 	}
 	return err

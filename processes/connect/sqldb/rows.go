@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"database/sql/driver"
 	"fmt"
-	"io"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -74,8 +73,7 @@ func (w *rowWriter) copy(rows driver.Rows, cellFor func(typeName string) cell) e
 		cells[i] = cellFor(typed.ColumnTypeDatabaseTypeName(i))
 	}
 	for {
-		// Only a bare EOF is the end of the rows. A wrapped one is the end of the connection.
-		if err := rows.Next(values); err == io.EOF { //nolint:errorlint // See above.
+		if err := rows.Next(values); isEnd(err) {
 			return nil
 		} else if err != nil {
 			return err

@@ -2,8 +2,12 @@ package sqldb
 
 import (
 	"context"
+	"database/sql/driver"
 	"errors"
+	"io"
 	"time"
+
+	"github.com/go-sql-driver/mysql"
 
 	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/connect/reuse"
@@ -142,6 +146,8 @@ func (a *attempt) failure(ctx context.Context, err error, sent bool) *connect.Er
 	judged := a.judge(err)
 	if ctx.Err() != nil && judged != refused {
 		err = context.Cause(ctx)
+	} else if errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) {
+		err = io.ErrUnexpectedEOF // which is put in plainer words
 	}
 	failure := connect.Failed("the query on "+a.name+" failed", err)
 	// A procedure may have committed some of its work before it failed.

@@ -40,7 +40,9 @@ func (s *sqliteSession) prepare(ctx context.Context, statement *sqltext.Statemen
 		return nil, errors.New("the file was replaced")
 	}
 	var args arguments
-	sql, err := statement.Bind(values, func(_ int, value any) (string, error) { return args.add(sqliteValue(value)), nil })
+	sql, err := statement.Bind(values, func(token int, value any) (string, error) {
+		return args.add(sqliteValue(value, statement.IsOrdered(token))), nil
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +90,9 @@ func (s *sqliteSession) interrupt(context.Context) {
 	sqlite3.Xsqlite3_interrupt(nil, uintptr(reflect.ValueOf(s.contextConn).Elem().FieldByName("db").Uint()))
 }
 
-// sqliteValue binds a number as an integer or a float where that is exact, and otherwise as text.
-func sqliteValue(value any) (sql string, arg driver.Value) {
+// sqliteValue binds a number as an integer or a float where that is exact, and otherwise as text,
+// which a TEXT column keeps whole. Not so where it is ordered: SQLite puts any text after every number.
+func sqliteValue(value any, ordered bool) (sql string, arg driver.Value) {
 	switch value := value.(type) {
 	case nil, bool:
 		return "?", value
@@ -98,7 +101,7 @@ func sqliteValue(value any) (sql string, arg driver.Value) {
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return "?", n
 		}
-		if f, err := strconv.ParseFloat(text, 64); err == nil && decimal.NewFromFloat(f).Equal(value) {
+		if f, err := strconv.ParseFloat(text, 64); ordered || err == nil && decimal.NewFromFloat(f).Equal(value) {
 			return "?", f
 		}
 		return "?", text

@@ -68,3 +68,16 @@ func (s *Statement) Inserted(token int) (into Insertion, ok bool) {
 	}
 	return into, ok
 }
+
+// IsOrdered reports whether a token stands beside <, <=, >, >= or BETWEEN.
+func (s *Statement) IsOrdered(token int) bool {
+	t := s.Tokens
+	before := token - 1
+	if t.At(before).Is("=") {
+		before--
+	}
+	if t.At(before-1).Is("<") || t.At(token+1).Is("<") && t.At(token+2).Is(">") {
+		return false // <>
+	}
+	return t.At(before).Is("<", ">", "BETWEEN", "AND") || t.At(token+1).Is("<", ">", "BETWEEN")
+}
