@@ -49,7 +49,7 @@ func (s *server) connectionRoutes() {
 	handle(s, route{at: "GET /connections", role: accounts.Editor, id: "listConnections", summary: "List connections by name"}, s.listConnections)
 	handle(s, route{at: "GET /connections/{name}", role: accounts.Editor, id: "getConnection", summary: "Get a connection, without its secrets"}, s.connection)
 	save := handle(s, route{
-		at: "PUT /connections/{name}", role: accounts.Admin, id: "saveConnection", maxBody: connect.MaxSettings,
+		at: "PUT /connections/{name}", role: accounts.Admin, id: "saveConnection",
 		summary: "Add or replace a connection; a secret that is left out is kept",
 	}, s.saveConnection)
 	// These are added once huma has read the route, or it would parse the body itself.

@@ -45,6 +45,27 @@ func TestNoEndpointReturnsASecretAndTheStoreHoldsNoneInTheClear(t *testing.T) {
 	}
 }
 
+func TestTheOtherTypesAreCheckedTestedAndKeepTheirSecrets(t *testing.T) {
+	f := start(t)
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	address := strings.TrimPrefix(closed.URL, "http://")
+	host := "host: " + strings.Replace(address, ":", ", port: ", 1)
+	for settings, broken := range map[string]string{
+		"{type: sql, driver: postgres, dsn: 'postgres://ann:plum-4471@" + address + "/shop'}": "{type: sql, driver: oracle}",
+		"{type: sql, driver: mysql, dsn: 'ann:plum-4471@tcp(" + address + ")/shop'}":          "{type: sql, driver: mysql, dsn: 'ann:plum-4471@tcp('}",
+		"{type: smtp, " + host + ", from: a@example.com, username: ann, password: plum-4471}": "{type: smtp, host: h, tls: maybe}",
+		"{type: sftp, " + host + ", username: ann, password: plum-4471}":                      "{type: sftp, host: h, username: ann, private_key: plum-4471}",
+	} {
+		shown := f.expect("PUT /connections/erp", settings, 200, address)
+		seen := shown + f.expect("PUT /connections/erp", shown, 200, `"secrets":["`) +
+			f.expect("POST /connections/erp/test", "", 200, `"ok":false`, "refused") + f.expect("PUT /connections/new", broken, 422)
+		if strings.Contains(seen, "plum") {
+			t.Errorf("the secret shows in %s", seen)
+		}
+	}
+}
+
 func TestAnAnswerCanBeSentBackAndKeepsItsSecretForItsOwnAddressOnly(t *testing.T) {
 	f := start(t)
 	base := picky(t, "plum-4471")

@@ -90,13 +90,15 @@ func TestBadSettingsNameTheirCauseAndNoValue(t *testing.T) {
 		web + "auth: {type: oauth2, scope: plum}":                 `did you mean "scopes"?`,
 		web + "auth: {type: oauth2, params: [plum]}":              "names with single values",
 		web + "auth: {type: oauth2, token_url: a, client_id: id}": `needs "auth.client_secret"`,
+		web + "auth: " + strings.Repeat("[", maxTokens):           "the limit for YAML",
+		web + "auth: " + strings.Repeat("[", maxSettings):         "256 KiB",
 		web + "rate_limit: 10":                                    "10/s",
 		web + "rate_limit: 0/s":                                   "10/s",
 		web + "rate_limit: 10/ms":                                 "10/s",
 		web + "rate_limit: 10/month":                              "10/s",
 	} {
 		if _, err := ParseConnections([]byte("erp: {" + settings + "}")); !strings.Contains(fmt.Sprint(err), want) || strings.Contains(fmt.Sprint(err), "plum") {
-			t.Errorf("%s: got %v, want %s", settings, err, want)
+			t.Errorf("%.100s: got %v, want %s", settings, err, want)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
@@ -19,8 +20,11 @@ import (
 	"github.com/baton/baton/processes/expression"
 )
 
-// MaxSettings is the most bytes of settings that are read at once.
-const MaxSettings = 1 << 20
+// maxSettings is the most bytes of settings that are read at once.
+const maxSettings = 256 << 10
+
+// maxTokens bounds YAML, whose parser's memory grows with the square of its depth. A connection has about 30.
+const maxTokens = 5000
 
 // ParseConnections reads a file in YAML or JSON that gives each connection under its name. They come sorted by name.
 func ParseConnections(data []byte) ([]*Connection, error) {
@@ -48,8 +52,8 @@ func ParseConnections(data []byte) ([]*Connection, error) {
 
 // ParseSettings reads an object in YAML or JSON.
 func ParseSettings(data []byte) (Settings, error) {
-	if len(data) > MaxSettings {
-		return nil, errors.New("the text is larger than the limit of 1 MiB")
+	if len(data) > maxSettings {
+		return nil, errors.New("the text is larger than the limit of 256 KiB")
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) {
@@ -69,7 +73,11 @@ func ParseSettings(data []byte) (Settings, error) {
 }
 
 func readYAML(text string) (any, error) {
-	file, err := parser.ParseBytes([]byte(text), 0)
+	tokens := lexer.Tokenize(text)
+	if len(tokens) > maxTokens {
+		return nil, fmt.Errorf("the text has more than %d names, values and marks, the limit for YAML; JSON can have more", maxTokens)
+	}
+	file, err := parser.Parse(tokens, 0)
 	if cause, ok := errors.AsType[yaml.Error](err); ok && cause.GetToken() != nil {
 		// The library's own message quotes the text, secrets and all.
 		return nil, fmt.Errorf("line %d is not valid YAML or JSON, or repeats a name; indent with spaces, and put quotes around a value with punctuation",
