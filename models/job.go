@@ -24,6 +24,10 @@ type Job struct {
 	// SourceRunID is the run that this job tries again.
 	SourceRunID ID
 	SecondTry   bool
+	// Version is the one to run; 0 for the one published when the job starts.
+	Version int
+	Lineage
+	Selection Selection
 	// UniqueKey, when set, keeps a second job for the same cause from being stored.
 	UniqueKey []byte
 	// Claim is the fencing token of the worker that owns a running job.
@@ -40,8 +44,8 @@ type Job struct {
 type Trigger struct {
 	// TriggeredAt is 0 in a job whose own due time is meant.
 	TriggeredAt Instant
-	// Payload is JSON, or nil.
-	Payload []byte
+	// Payload is JSON, or nil. Where secrets in it are masked, Sealed is the real thing, encrypted.
+	Payload, Sealed []byte
 	// UploadID is the file that the run reads in place of its source's path, if any.
 	UploadID ID
 }
@@ -58,7 +62,7 @@ type JobFilter struct {
 	Kind     status.Kind
 }
 
-func jobs(query *gorm.DB) *gorm.DB { return query.Model(&Job{}).Omit("payload") }
+func jobs(query *gorm.DB) *gorm.DB { return query.Model(&Job{}).Omit("payload", "sealed") }
 
 func job(query *gorm.DB, id ID) (Job, error) {
 	return one[Job](jobs(query).Where("id = ?", id), "job", id.String())
@@ -88,7 +92,7 @@ func (r Reader) Jobs(filter JobFilter, paging Paging) (Page[Job], error) {
 
 // Trigger returns a job's trigger in full.
 func (r Reader) Trigger(id ID) (Trigger, error) {
-	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload", "upload_id").Where("id = ?", id), "job", id.String())
+	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload", "sealed", "upload_id").Where("id = ?", id), "job", id.String())
 	found.TriggeredAt = cmp.Or(found.TriggeredAt, found.RunAt)
 	return found.Trigger, err
 }
@@ -118,7 +122,7 @@ func (tx *Tx) SaveJob(j Job) error {
 	tx.noteScheduled(j)
 	columns := []string{"status", "run_at", "held", "run_id", "claim", "lease_until", "takeovers", "commits_seen", "scheduled_by"}
 	if j.Payload != nil {
-		columns = append(columns, "payload")
+		columns = append(columns, "payload", "sealed")
 	}
 	if !j.UploadID.IsZero() {
 		columns = append(columns, "upload_id")

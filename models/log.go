@@ -1,7 +1,6 @@
 package models
 
 import (
-	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/baton/baton/models/database"
@@ -49,11 +48,7 @@ func (r Reader) Log(filter LogFilter, paging Paging) (Page[LogEntry], error) {
 	if filter.Text != "" {
 		query = query.Where(database.Containing(r.db, "message", filter.Text))
 	}
-	idOf := func(e LogEntry) ID { return e.ID }
-	if filter.OldestFirst {
-		return paged(query.Order("id"), paging, idOf, func(q *gorm.DB, id ID) *gorm.DB { return q.Where("id > ?", id) })
-	}
-	return newestFirst(query, paging, idOf)
+	return byAge(query, paging, filter.OldestFirst, func(e LogEntry) ID { return e.ID })
 }
 
 // AddLog stores entries.

@@ -6,6 +6,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/baton/baton/models/money"
 )
 
 // Process is a named definition. Its title and schedule settings are those of the newest published version.
@@ -20,6 +22,8 @@ type Process struct {
 	ContinueOnFailure bool
 	// Remembers says that the process has once.
 	Remembers bool
+	// SpendLimit is its daily limit; nil for none.
+	SpendLimit *money.Amount
 	// DraftChanged says that the draft differs from the published version.
 	DraftChanged bool
 }

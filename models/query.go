@@ -61,6 +61,14 @@ func newestFirst[T any](query *gorm.DB, paging Paging, idOf func(T) ID) (Page[T]
 	return paged(query.Order("id DESC"), paging, idOf, func(q *gorm.DB, id ID) *gorm.DB { return q.Where("id < ?", id) })
 }
 
+// byAge is newestFirst, or the other way round.
+func byAge[T any](query *gorm.DB, paging Paging, oldestFirst bool, idOf func(T) ID) (Page[T], error) {
+	if oldestFirst {
+		return paged(query.Order("id"), paging, idOf, func(q *gorm.DB, id ID) *gorm.DB { return q.Where("id > ?", id) })
+	}
+	return newestFirst(query, paging, idOf)
+}
+
 // one reads the row that a query selects; thing and name word the error when there is none.
 func one[T any](query *gorm.DB, thing, name string) (row T, err error) {
 	if err = query.Take(&row).Error; fault.CodeOf(err) == fault.NotFound {

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/google/uuid"
@@ -44,6 +45,8 @@ type Record struct {
 	Input, Sealed []byte
 	// Seed is set when the record continues one of an earlier run; see KeySeed.
 	Seed ID
+	// ResumedIn is the run that continues it.
+	ResumedIn ID
 }
 
 // KeySeed is what the idempotency keys of a record's steps are made from. A record that continues another inherits it.
@@ -78,21 +81,40 @@ func (tx *Tx) DiscardRecords(run ID, limit int) (bool, error) {
 	if err := records(tx.db, run).Order("idx DESC").Limit(1).Pluck("idx", &last).Error; err != nil || len(last) == 0 || last[0] < 0 {
 		return false, err
 	}
-	return true, records(tx.db, run).Where("idx >= ?", max(0, last[0]+1-limit)).Delete(&Record{}).Error
+	from := max(0, last[0]+1-limit)
+	if err := tx.db.Where("run_id = ? AND idx >= ?", run, from).Delete(&StepResult{}).Error; err != nil {
+		return false, err
+	}
+	return true, records(tx.db, run).Where("idx >= ?", from).Delete(&Record{}).Error
 }
 
 // SetRecords puts some of a run's records in a state.
 func (tx *Tx) SetRecords(run ID, indexes []int, state RecordState) error {
+	return tx.updateRecords(run, indexes, "status = ?, wake_at = ?, note = ?", string(state.Status), int64(state.WakeAt), state.Note)
+}
+
+func (tx *Tx) updateRecords(run ID, indexes []int, set string, values ...any) error {
 	for len(indexes) > 0 {
 		n := tx.store.db.Batch(len(indexes))
-		err := tx.db.Exec("UPDATE "+database.Using(tx.db, "records", database.Primary)+" SET status = ?, wake_at = ?, note = ? WHERE run_id = ? AND idx IN ?",
-			string(state.Status), int64(state.WakeAt), state.Note, run, indexes[:n]).Error
-		if err != nil {
+		statement := "UPDATE " + database.Using(tx.db, "records", database.Primary) + " SET " + set + " WHERE run_id = ? AND idx IN ?"
+		if err := tx.db.Exec(statement, append(slices.Clip(values), run, indexes[:n])...).Error; err != nil {
 			return err
 		}
 		indexes = indexes[n:]
 	}
 	return nil
+}
+
+// WakeRecord makes a delayed record due now.
+func (tx *Tx) WakeRecord(run ID, index int) error {
+	return records(tx.db, run).Where("idx = ? AND status = ?", index, status.RecordDelayed).Update("wake_at", tx.Now()).Error
+}
+
+// WakeRecords makes a run's records that are delayed for a reason due now, and reports whether there were any.
+// reason is how their note begins.
+func (tx *Tx) WakeRecords(run ID, reason string) (bool, error) {
+	woken := byStatus(records(tx.db, run)).Where("status = ? AND wake_at > ? AND note LIKE ?", status.RecordDelayed, tx.Now(), reason+"%").Update("wake_at", tx.Now())
+	return woken.RowsAffected > 0, woken.Error
 }
 
 // ResetRunningRecords makes the records that a run's last owner left running wait again.

@@ -152,6 +152,9 @@ func history(run Run, record Record, results []StepResult) RecordHistory {
 	if record.Status == status.RecordWaiting && !run.Claim.IsZero() && record.Index < run.started() {
 		record.Status = status.RecordRunning
 	}
+	if record.WakeAt == Never || run.Status.Finished() {
+		record.WakeAt = 0
+	}
 	unreached := status.StepWaiting
 	if record.Status == status.RecordSkipped {
 		unreached = status.StepSkipped

@@ -45,21 +45,30 @@ type Run struct {
 	ActiveJobID ID
 	// NextJobID is what the run scheduled when it finished.
 	NextJobID ID
-	// MendJobID is the run's newest Requeue.
-	MendJobID ID
+	// MendJobID is the run's newest Requeue or Resume, and ResumeJobID its newest Resume.
+	MendJobID, ResumeJobID ID
+	// Resumed counts the records that later runs have taken over.
+	Resumed int
+	// AfterLeft says that the run ended with after or its output still to do, and that no Resume has taken that over.
+	AfterLeft bool
 	CycleID   ID
 	// SourceRunID is the run that this one tries again.
 	SourceRunID ID
 	SecondTry   bool
-	StartedBy   string
-	StartedAt   Instant
+	Lineage
+	StartedBy string
+	StartedAt Instant
 	// ReadAt is when the fetch of the process's own source began; 0 if the records came from elsewhere.
 	ReadAt Instant
 	// FetchedAt is when the records were sealed.
 	FetchedAt  Instant
 	FinishedAt Instant
-	// WakeAt is when a waiting run goes on.
+	// WakeAt is when a waiting run goes on; 0 if only a person or a child can wake it.
 	WakeAt Instant
+	// Deadline is when its timeout ends it; 0 for none. Time spent paused, since PausedAt, moves it on.
+	Deadline, PausedAt Instant
+	// Signals counts the wakes from outside, by which its owner knows to look for due records.
+	Signals int64
 	// Largest is the size of the largest record, which decides how many are loaded at once.
 	Largest int
 	Error   string

@@ -2,7 +2,6 @@ package models
 
 import (
 	"database/sql/driver"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -42,24 +41,22 @@ type StepDetail struct {
 	Doubt bool `json:"doubt,omitempty"`
 	// From is the earlier run in which the step was done.
 	From ID `json:"from,omitzero"`
+	// Parked says that an attempt has begun and is waiting, so going on with it is no new attempt.
+	Parked bool `json:"parked,omitempty"`
+	// Until is when a wait ends.
+	Until Instant `json:"until,omitempty"`
+	// Approval and Child are the approval that the step asked for, and the job that it made.
+	Approval ID `json:"approval,omitzero"`
+	Child    ID `json:"child,omitzero"`
+	// Limited says that the step was last held back by a spend limit.
+	Limited bool `json:"limited,omitempty"`
 }
 
 // Value implements driver.Valuer.
-func (d StepDetail) Value() (driver.Value, error) {
-	if d == (StepDetail{}) {
-		return nil, nil
-	}
-	return json.Marshal(d)
-}
+func (d StepDetail) Value() (driver.Value, error) { return jsonValue(d, d == StepDetail{}) }
 
 // Scan implements sql.Scanner.
-func (d *StepDetail) Scan(stored any) error {
-	*d = StepDetail{}
-	if text, ok := stored.([]byte); ok {
-		return json.Unmarshal(text, d)
-	}
-	return nil
-}
+func (d *StepDetail) Scan(stored any) error { return scanJSON(d, stored) }
 
 // GormDataType tells GORM that the detail is one column.
 func (StepDetail) GormDataType() string { return "bytes" }

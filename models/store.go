@@ -1,7 +1,8 @@
 // Package models holds Baton's tables and the queries on them. It has no rules
 // of its own: what a change means is decided in jobs and processes.
 //
-// Rows are locked in the order process, cycle, run, job, record, key.
+// Rows are locked in the order process, cycle, run, job, record, key, spend. A child that
+// wakes its parent goes against that order, and a deadlock is then tried again.
 package models
 
 import (

@@ -3,10 +3,10 @@ package models
 import (
 	"database/sql/driver"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/baton/baton/models/money"
 	"github.com/baton/baton/models/status"
 )
 
@@ -19,6 +19,9 @@ type Tally struct {
 	Frontier int
 	// Commits counts the commits of results, as a sign of progress.
 	Commits int64
+	// Cost is what its steps have booked.
+	Cost   money.Amount
+	Causes Causes
 	// Doom is the error of a step that fails the whole run. It commits with that step, so no crash lets the run go on.
 	Doom string
 	// Steps are by position: those of each record, then those of before and after.
@@ -41,17 +44,18 @@ func (t Tally) OutputBytes() (bytes int) {
 
 // Clone returns a copy that shares nothing.
 func (t Tally) Clone() Tally {
-	t.Steps = slices.Clone(t.Steps)
+	t.Steps, t.Causes = slices.Clone(t.Steps), slices.Clone(t.Causes)
 	return t
 }
 
-// Count notes that a record has reached a status.
-func (t *Tally) Count(s status.Record) {
-	switch s {
+// Count notes that a record has reached its status.
+func (t *Tally) Count(record Record) {
+	switch record.Status {
 	case status.RecordCompleted:
 		t.Completed++
 	case status.RecordFailed:
 		t.Failed++
+		t.Causes.count(record)
 	case status.RecordSkipped:
 		t.Skipped++
 	}
@@ -59,15 +63,18 @@ func (t *Tally) Count(s status.Record) {
 
 // StepTally names one step of a run and counts its results.
 type StepTally struct {
-	ID        string       `json:"id"`
-	Title     string       `json:"title,omitempty"`
-	Kind      string       `json:"kind"`
-	Stage     status.Stage `json:"stage,omitempty"`
-	Completed int          `json:"completed,omitempty"`
-	Warning   int          `json:"warning,omitempty"`
-	Error     int          `json:"error,omitempty"`
-	Skipped   int          `json:"skipped,omitempty"`
-	Continued int          `json:"continued,omitempty"`
+	ID    string       `json:"id"`
+	Title string       `json:"title,omitempty"`
+	Kind  string       `json:"kind"`
+	Stage status.Stage `json:"stage,omitempty"`
+	// Changes says that the step changes something outside, and Changed that it has or may have, if only for one item.
+	Changes   bool `json:"changes,omitempty"`
+	Changed   bool `json:"changed,omitempty"`
+	Completed int  `json:"completed,omitempty"`
+	Warning   int  `json:"warning,omitempty"`
+	Error     int  `json:"error,omitempty"`
+	Skipped   int  `json:"skipped,omitempty"`
+	Continued int  `json:"continued,omitempty"`
 	// Time is the step's running time, summed over the records.
 	Time time.Duration `json:"time,omitempty"`
 	// Largest is the size of its largest output.
@@ -77,6 +84,8 @@ type StepTally struct {
 // Count notes a result.
 func (t *StepTally) Count(result StepResult) {
 	t.Largest = max(t.Largest, unpackedSize(result.Output)+len(result.Sealed))
+	tookEffect := result.Status == status.StepCompleted || result.Status == status.StepWarning || result.Status == status.StepRunning
+	t.Changed = t.Changed || t.Changes && (tookEffect || result.Detail.Doubt || !result.Detail.Child.IsZero())
 	if result.Item != 0 {
 		return
 	}
@@ -109,14 +118,7 @@ func (t StepTallies) Of(stage status.Stage) StepTallies {
 func (t StepTallies) Value() (driver.Value, error) { return json.Marshal(t) }
 
 // Scan implements sql.Scanner.
-func (t *StepTallies) Scan(stored any) error {
-	text, ok := stored.([]byte)
-	if !ok {
-		return fmt.Errorf("reading a run's steps: got %T", stored)
-	}
-	*t = nil
-	return json.Unmarshal(text, t)
-}
+func (t *StepTallies) Scan(stored any) error { return scanJSON(t, stored) }
 
 // GormDataType tells GORM that the list is one column.
 func (StepTallies) GormDataType() string { return "bytes" }
@@ -132,8 +134,8 @@ type Ownership struct {
 func (tx *Tx) SaveTally(id, claim ID, t Tally) (Ownership, error) {
 	save := func(halt Halt) (bool, error) {
 		result := tx.db.Exec(
-			"UPDATE runs SET total = ?, completed = ?, failed = ?, skipped = ?, frontier = ?, commits = ?, doom = ?, steps = ? WHERE id = ? AND claim = ? AND halt = ?",
-			t.Total, t.Completed, t.Failed, t.Skipped, t.Frontier, t.Commits, t.Doom, t.Steps, id, claim, string(halt))
+			"UPDATE runs SET total = ?, completed = ?, failed = ?, skipped = ?, frontier = ?, commits = ?, cost = ?, causes = ?, doom = ?, steps = ? WHERE id = ? AND claim = ? AND halt = ?",
+			t.Total, t.Completed, t.Failed, t.Skipped, t.Frontier, t.Commits, int64(t.Cost), t.Causes, t.Doom, t.Steps, id, claim, string(halt))
 		return result.RowsAffected == 1, result.Error
 	}
 	if saved, err := save(""); saved || err != nil {

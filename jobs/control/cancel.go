@@ -44,21 +44,24 @@ func cancelStart(tx *models.Tx, job models.Job, reason string) (err error) {
 		return err
 	}
 	job.Status, job.Held = status.JobCancelled, false
-	if err := tx.SaveJob(job); err != nil || job.CycleID.IsZero() {
+	if err := tx.SaveJob(job); err != nil {
 		return err
+	}
+	if job.CycleID.IsZero() {
+		return lifecycle.WakeParent(tx, job.Lineage)
 	}
 	return lifecycle.StopCycle(tx, cycle, reason)
 }
 
 func cancelContinuation(tx *models.Tx, actor accounts.Actor, job models.Job) error {
-	locked, err := lockRun(tx, job.RunID)
+	locked, err := lifecycle.LockByID(tx, job.RunID)
 	if err != nil {
 		return err
 	}
 	if _, err := lockScheduled(tx, job.ID); err != nil {
 		return err
 	}
-	return halt(tx, locked, actor, models.HaltStop)
+	return locked.Halt(models.HaltStop, actor.Name)
 }
 
 func lockScheduled(tx *models.Tx, id models.ID) (models.Job, error) {

@@ -4,11 +4,13 @@ import (
 	"context"
 
 	"github.com/baton/baton/jobs/lifecycle"
+	"github.com/baton/baton/jobs/spend"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/status"
 )
 
-// PauseProcess holds a process's cycles. A run under way finishes, and one-off jobs that people asked for still run.
+// PauseProcess holds a process's cycles, and the jobs of its triggers and of remediation. A run under way finishes, and one-off jobs that people asked for still run.
 func (c *Control) PauseProcess(ctx context.Context, actor accounts.Actor, name string) (models.Process, error) {
 	return operate(ctx, c, actor, "pausing a process", func(tx *models.Tx) (models.Process, error) {
 		return setPaused(tx, name, true)
@@ -19,7 +21,14 @@ func (c *Control) PauseProcess(ctx context.Context, actor accounts.Actor, name s
 // its due time if that is still ahead, and otherwise is due one period from now.
 func (c *Control) UnpauseProcess(ctx context.Context, actor accounts.Actor, name string) (models.Process, error) {
 	return operate(ctx, c, actor, "unpausing a process", func(tx *models.Tx) (models.Process, error) {
-		return setPaused(tx, name, false)
+		process, err := setPaused(tx, name, false)
+		if err != nil {
+			return process, err
+		}
+		return process, eachUnfinished(tx, name, func(run *lifecycle.Locked) error {
+			_, err := run.WakeAll(spend.Held)
+			return err
+		})
 	})
 }
 
@@ -55,7 +64,8 @@ func setPaused(tx *models.Tx, name string, paused bool) (models.Process, error) 
 
 func setHeld(tx *models.Tx, process models.Process, job models.Job) error {
 	inCycle := !job.CycleID.IsZero()
-	if job.Held == process.Paused || !inCycle && !job.SecondTry {
+	unattended := inCycle || job.SecondTry || job.Origin == status.FromTrigger || job.Origin == status.FromRemediation
+	if job.Held == process.Paused || !unattended {
 		return nil
 	}
 	job.Held = process.Paused
@@ -84,19 +94,23 @@ func (c *Control) StopProcess(ctx context.Context, actor accounts.Actor, name st
 				return process, err
 			}
 		}
-		runs, err := tx.UnfinishedRuns(name)
-		if err != nil {
-			return process, err
-		}
-		for _, run := range runs {
-			locked, err := lifecycle.Lock(tx, run)
-			if err != nil {
-				return process, err
-			}
-			if err := halt(tx, locked, actor, models.HaltStop); err != nil {
-				return process, err
-			}
-		}
-		return process, nil
+		return process, eachUnfinished(tx, name, func(run *lifecycle.Locked) error { return run.Halt(models.HaltStop, actor.Name) })
 	})
+}
+
+func eachUnfinished(tx *models.Tx, process string, change func(*lifecycle.Locked) error) error {
+	runs, err := tx.UnfinishedRuns(process)
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		locked, err := lifecycle.Lock(tx, run)
+		if err != nil {
+			return err
+		}
+		if err := change(locked); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -14,7 +14,7 @@ import (
 // one-off otherwise, so it never forks a cycle.
 func (c *Control) Requeue(ctx context.Context, actor accounts.Actor, id models.ID) (models.Job, error) {
 	return operate(ctx, c, actor, "requeueing a run", func(tx *models.Tx) (models.Job, error) {
-		return mend(tx, actor, id, status.FromRequeue)
+		return mend(tx, actor, id, status.FromRequeue, func(*models.Run, *models.Job) error { return nil })
 	})
 }
 
@@ -23,7 +23,8 @@ func RestartsCycle(run models.Run, process models.Process, cycles []models.Cycle
 	return !run.CycleID.IsZero() && process.Period > 0 && !lockedCycles{all: cycles}.anyLive()
 }
 
-func mend(tx *models.Tx, actor accounts.Actor, id models.ID, origin status.Origin) (job models.Job, err error) {
+// mend makes the job that tries a run again; finish completes it.
+func mend(tx *models.Tx, actor accounts.Actor, id models.ID, origin status.Origin, finish func(*models.Run, *models.Job) error) (job models.Job, err error) {
 	run, err := tx.Run(id)
 	if err != nil {
 		return job, err
@@ -47,6 +48,10 @@ func mend(tx *models.Tx, actor accounts.Actor, id models.ID, origin status.Origi
 	if job.Trigger, err = tx.Trigger(run.JobID); err != nil {
 		return job, err
 	}
+	job.Remedial = run.Remedial
+	if err := finish(&run, &job); err != nil {
+		return job, err
+	}
 	if RestartsCycle(run, process, cycles.all) {
 		job.CycleID = run.CycleID
 		if err := cycles.start(run.CycleID, tx.SaveCycle); err != nil {
@@ -63,23 +68,18 @@ func checkMendable(tx *models.Tx, run models.Run) error {
 	if !run.Status.Finished() {
 		return fault.Errorf(fault.Conflict, "the run is %s; only a finished run can be tried again", run.Status)
 	}
+	if run.Origin == status.FromTest {
+		return fault.Errorf(fault.Conflict, "a test is not requeued or resumed; run it again from the Builder")
+	}
 	if run.MendJobID.IsZero() {
 		return nil
 	}
-	earlier, err := tx.Job(run.MendJobID)
+	earlier, err := tx.Progress(run.MendJobID)
 	if err != nil {
 		return err
 	}
-	unfinished := earlier.Unfinished()
-	if !earlier.RunID.IsZero() {
-		again, err := tx.Run(earlier.RunID)
-		if err != nil {
-			return err
-		}
-		unfinished = !again.Status.Finished()
-	}
-	if unfinished {
-		return fault.Errorf(fault.Conflict, "this run is being tried again already, by job %s; wait for that to finish", earlier.ID)
+	if !earlier.Ended() {
+		return fault.Errorf(fault.Conflict, "this run is being tried again already, by job %s; wait for that to finish", run.MendJobID)
 	}
 	return nil
 }

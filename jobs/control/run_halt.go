@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/baton/baton/jobs/lifecycle"
+	"github.com/baton/baton/jobs/spend"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/fault"
@@ -27,21 +28,25 @@ func (c *Control) StopRun(ctx context.Context, actor accounts.Actor, id models.I
 	return c.haltRun(ctx, actor, "stopping a run", id, models.HaltStop)
 }
 
-// UnpauseRun lets a paused run go on.
+// UnpauseRun lets a paused run go on, and tries at once the records that wait for a spend limit.
 func (c *Control) UnpauseRun(ctx context.Context, actor accounts.Actor, id models.ID) (models.Run, error) {
 	return operate(ctx, c, actor, "unpausing a run", func(tx *models.Tx) (models.Run, error) {
 		locked, err := lockUnfinished(tx, id)
 		if err != nil {
 			return models.Run{}, err
 		}
-		if locked.Run.Halt != models.HaltPause {
-			return locked.Run, fault.Errorf(fault.Conflict, "the run is not paused")
+		limited, err := locked.WakeAll(spend.Waiting)
+		switch paused := locked.Run.Halt == models.HaltPause; {
+		case err != nil:
+		case paused:
+			err = locked.Halt("", "")
+		case !limited:
+			err = fault.Errorf(fault.Conflict, "the run is not paused, and none of its records waits for a spend limit")
 		}
-		if err := locked.Log(status.LevelInfo, "Unpaused by "+actor.Name); err != nil {
+		if err != nil {
 			return locked.Run, err
 		}
-		err = halt(tx, locked, accounts.Actor{}, "")
-		return locked.Run, err
+		return locked.Run, locked.Log(status.LevelInfo, "Unpaused by "+actor.Name)
 	})
 }
 
@@ -59,7 +64,7 @@ func (c *Control) haltRun(ctx context.Context, actor accounts.Actor, doing strin
 				return locked.Run, err
 			}
 		}
-		err = halt(tx, locked, actor, request)
+		err = locked.Halt(request, actor.Name)
 		return locked.Run, err
 	})
 	for deadline := time.Now().Add(settleTime); err == nil && !run.Claim.IsZero() && time.Now().Before(deadline); {
@@ -69,29 +74,8 @@ func (c *Control) haltRun(ctx context.Context, actor accounts.Actor, doing strin
 	return run, err
 }
 
-// halt records a request on an unfinished run. A worker that owns the run acts
-// on it at its next commit; with no owner, it takes effect here.
-func halt(tx *models.Tx, locked *lifecycle.Locked, actor accounts.Actor, request models.Halt) error {
-	if locked.Run.Status.Finished() {
-		return nil
-	}
-	locked.Run.Halt, locked.Run.HaltedBy = request, actor.Name
-	if locked.Run.Claim.IsZero() {
-		return locked.Suspend()
-	}
-	return tx.SaveRun(locked.Run)
-}
-
-func lockRun(tx *models.Tx, id models.ID) (*lifecycle.Locked, error) {
-	run, err := tx.Run(id)
-	if err != nil {
-		return nil, err
-	}
-	return lifecycle.Lock(tx, run)
-}
-
 func lockUnfinished(tx *models.Tx, id models.ID) (*lifecycle.Locked, error) {
-	locked, err := lockRun(tx, id)
+	locked, err := lifecycle.LockByID(tx, id)
 	if err == nil && locked.Run.Status.Finished() {
 		err = fault.Errorf(fault.Conflict, "the run has finished already")
 	}

@@ -83,65 +83,46 @@ func (w *walker) pause(step *definition.Step, result *models.StepResult, cause e
 }
 
 func (w *walker) attempt(step *definition.Step, result *models.StepResult) (any, error) {
-	if !w.clearToStart(step, *result) {
-		return nil, errInterrupted
+	if err := w.clearToStart(step, result); err != nil {
+		return nil, err
 	}
-	ctx, effect := w.life.stepping, step.Effect()
+	ctx, effect := w.stepping, step.Effect()
 	call := steps.Call{
 		Scope: &w.scope, Env: w.env, Records: w.outcomes,
 		Log: func(message string) { w.log(step, status.LevelInfo, message) },
 	}
-	if effect != steps.Pure {
+	_, inside := step.Kind.(steps.Inside)
+	if inside {
+		call.Desk = desk{w, step, result}
+	} else if effect != steps.Pure {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, step.Limit())
 		defer cancel()
-		w.news.awaited = true
 	}
+	w.news.awaited = w.news.awaited || effect != steps.Pure
 	if effect == steps.Changes {
 		name := fmt.Appendf(nil, "%s %d %d", step.ID, result.Item, result.Detail.Round)
 		call.Key = uuid.NewSHA1(uuid.UUID(w.record.KeySeed()), name).String()
 	}
 	began := time.Now()
 	output, err := w.call(ctx, step, &call)
-	if err != nil && w.life.stepping.Err() != nil {
+	_, parked := errors.AsType[*steps.Park](err)
+	switch {
+	case err == nil || parked || effect == steps.Pure:
+	case errors.Is(err, errInterrupted) || w.life.stepping.Err() != nil:
 		return nil, errInterrupted
-	}
-	if err != nil && ctx.Err() != nil {
+	case w.stepping.Err() != nil && !inside:
+		result.Detail.Doubt, output, err = effect == steps.Changes, nil, errTimedOut
+	case ctx.Err() != nil && !inside:
 		err = fmt.Errorf("%w (the step's timeout is %s)", err, step.Limit())
 	}
-	result.Attempts++
+	if !result.Detail.Parked {
+		result.Attempts++
+	}
+	result.Detail.Parked = parked
 	result.Micros += time.Since(began).Microseconds()
 	return output, err
 }
-
-// clearToStart does what must come before an attempt, and reports whether it may start.
-func (w *walker) clearToStart(step *definition.Step, result models.StepResult) bool {
-	if step.Effect() == steps.Pure {
-		return w.mayStart()
-	}
-	for _, need := range step.Needs {
-		// The wait may be long, so it is not the step's time, and nothing is left uncommitted during it.
-		if w.limited[need.Name] && (!w.commitAwaited() || w.env.Wait(w.going, need.Name) != nil) {
-			return false
-		}
-	}
-	if !step.Guarded() {
-		return w.commitAwaited() && w.mayStart()
-	}
-	// Whoever finds the step running knows that it must not be done again.
-	running := result
-	running.Status, w.news.awaited = status.StepRunning, true
-	if w.note(running); !w.commit() {
-		return false
-	}
-	if !w.mayStart() {
-		w.note(result)
-		return false
-	}
-	return true
-}
-
-func (w *walker) commitAwaited() bool { return !w.news.awaited || w.commit() }
 
 // call runs a step. A fault in Baton that a record's data brings out fails that record, not the worker.
 func (w *walker) call(ctx context.Context, step *definition.Step, call *steps.Call) (output any, err error) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	"github.com/baton/baton/jobs/spend"
 	"github.com/baton/baton/models"
 )
 
@@ -10,10 +11,17 @@ import (
 type checkpoint struct {
 	owner   *owner
 	index   int
+	key     string
 	results []models.StepResult
 	log     []models.LogEntry
 	// state is the record's new state; zero when it has not changed.
 	state models.RecordState
+	// effects are what else commits with the results, such as a child's job; effectBytes is their size.
+	effects     []func(*models.Tx) error
+	effectBytes int
+	// booking asks for the cost of the record's next attempt; booked says that it was decided on.
+	booking *spend.Booking
+	booked  bool
 	// doom is set when the record's error fails the whole run.
 	doom string
 	// awaited says that the record must wait for the commit, mostly because losing it would repeat something.
@@ -25,18 +33,18 @@ type checkpoint struct {
 }
 
 func (o *owner) newCheckpoint(record models.Record) *checkpoint {
-	return &checkpoint{owner: o, index: record.Index}
+	return &checkpoint{owner: o, index: record.Index, key: record.Key}
 }
 
 func (c *checkpoint) empty() bool {
-	return len(c.results) == 0 && len(c.log) == 0 && c.state.Status == ""
+	return len(c.results) == 0 && len(c.log) == 0 && c.state.Status == "" && c.booking == nil
 }
 
 func (c *checkpoint) size() (bytes int) {
 	for _, result := range c.results {
 		bytes += result.Size()
 	}
-	return bytes
+	return bytes + c.effectBytes
 }
 
 // reject turns a checkpoint that can never be written into the failure of its
@@ -44,6 +52,7 @@ func (c *checkpoint) size() (bytes int) {
 // It reports whether there was anything left to give up.
 func (c *checkpoint) reject(err error) bool {
 	c.rejections++
+	c.effects, c.booking = nil, nil
 	c.state, c.log = failedState(fmt.Errorf("storing the results: %w", err)), nil
 	for i := range c.results {
 		c.results[i].Output, c.results[i].Sealed = nil, nil
@@ -53,6 +62,9 @@ func (c *checkpoint) reject(err error) bool {
 	}
 	return c.rejections <= 2
 }
+
+// wait reports whether the record may go on, once that is known.
+func (c *checkpoint) wait() bool { return c == nil || c.settled == nil || <-c.settled }
 
 func (c *checkpoint) settle(stored bool) {
 	if c.settled != nil {

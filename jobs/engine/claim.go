@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -117,9 +118,9 @@ func (e *Engine) start(tx *models.Tx, job models.Job, token models.ID) (claimed,
 		return claimed{}, err
 	}
 	run := models.Run{
-		ID: models.NewID(), Process: job.Process, Version: process.Version, Origin: job.Origin,
+		ID: models.NewID(), Process: job.Process, Version: cmp.Or(job.Version, process.Version), Origin: job.Origin,
 		Status: status.RunRunning, Phase: models.Fetching, Claim: token, JobID: job.ID, ActiveJobID: job.ID,
-		CycleID: job.CycleID, SourceRunID: job.SourceRunID, SecondTry: job.SecondTry,
+		CycleID: job.CycleID, SourceRunID: job.SourceRunID, SecondTry: job.SecondTry, Lineage: job.Lineage,
 		StartedBy: job.ScheduledBy, StartedAt: tx.Now(),
 	}
 	if err := tx.AddRun(run); err != nil {
@@ -132,11 +133,7 @@ func (e *Engine) start(tx *models.Tx, job models.Job, token models.ID) (claimed,
 
 // resume takes up a run that was waiting, was released, or has lost its owner.
 func (e *Engine) resume(tx *models.Tx, seen models.Job, token models.ID) (claimed, error) {
-	run, err := tx.Run(seen.RunID)
-	if err != nil {
-		return claimed{}, err
-	}
-	locked, err := lifecycle.Lock(tx, run)
+	locked, err := lifecycle.LockByID(tx, seen.RunID)
 	if err != nil {
 		return claimed{}, err
 	}

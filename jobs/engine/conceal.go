@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -42,22 +43,59 @@ func (v *veil) conceal(json []byte, secret bool) (shown, sealed []byte, err erro
 	return shown, v.of.Box.Seal(packed), err
 }
 
-// reveal undoes conceal.
-func (v *veil) reveal(shown, sealed []byte) (data any, err error) {
-	if sealed != nil {
-		if shown, err = v.of.Box.Open(sealed); err != nil {
-			return nil, err
-		}
-		if shown, err = models.Unpack(shown); err != nil {
-			return nil, err
-		}
-		_, credentials := v.taint.JSON(shown)
-		v.hide(credentials...)
-	}
+// reveal undoes conceal, and hides from here on what was hidden then.
+func (v *veil) reveal(shown, sealed []byte) (any, error) {
 	if shown == nil {
 		return nil, nil
 	}
-	return expression.Decode(shown)
+	masked, err := expression.Decode(shown)
+	if err != nil || sealed == nil {
+		return masked, err
+	}
+	json, err := v.of.Box.Open(sealed)
+	if err != nil {
+		return nil, err
+	}
+	if json, err = models.Unpack(json); err != nil {
+		return nil, err
+	}
+	data, err := expression.Decode(json)
+	_, credentials := v.taint.JSON(json)
+	v.hide(appendHidden(credentials, masked, data)...)
+	return data, err
+}
+
+// revealJSON is reveal for data that is wanted as JSON.
+func (v *veil) revealJSON(shown, sealed []byte) ([]byte, error) {
+	if sealed == nil {
+		return shown, nil
+	}
+	data, err := v.reveal(shown, sealed)
+	if err != nil {
+		return nil, err
+	}
+	return expression.Encode(data)
+}
+
+// appendHidden adds the values of data that are masked in how it is shown.
+func appendHidden(values []string, shown, data any) []string {
+	switch shown := shown.(type) {
+	case string:
+		if strings.Contains(shown, connect.Masked) && shown != data {
+			values = appendValues(values, data)
+		}
+	case []any:
+		items, _ := data.([]any)
+		for i := range min(len(shown), len(items)) {
+			values = appendHidden(values, shown[i], items[i])
+		}
+	case map[string]any:
+		fields, _ := data.(map[string]any)
+		for name, value := range shown {
+			values = appendHidden(values, value, fields[name])
+		}
+	}
+	return values
 }
 
 // hideValues hides the values in a secret step's output from here on.

@@ -33,10 +33,6 @@ type feeder struct {
 	workers  int
 	working  sync.WaitGroup
 	inFlight atomic.Int64
-	// stirred says that the workers have gone idle, or have parked a record.
-	stirred chan struct{}
-	// parkedUntil is the earliest wake of the records parked since the feeder last looked; 0 if none.
-	parkedUntil atomic.Int64
 }
 
 // preload takes all of a run's records as they were just staged.
@@ -57,7 +53,7 @@ func (f *feeder) drain() error {
 	if f.tally.Pending() == 0 {
 		return nil
 	}
-	f.tasks, f.stirred = make(chan task), make(chan struct{}, 1)
+	f.tasks = make(chan task)
 	f.frontier.Store(int64(f.tally.Frontier))
 	f.outputBytes.Store(int64(f.tally.OutputBytes()))
 	if err := f.feed(); err != nil {
@@ -81,7 +77,7 @@ func (f *feeder) feed() error {
 	for f.going.Err() == nil {
 		var err error
 		idle := f.inFlight.Load() == 0 // read first: a worker notes its park before it goes idle
-		f.wakeAt = earlier(f.wakeAt, models.Instant(f.parkedUntil.Swap(0)))
+		f.wakeAt = earlier(f.wakeAt, f.alarm.take())
 		switch {
 		case len(f.woken) > 0:
 			f.hand(&f.woken)
@@ -121,53 +117,32 @@ func (f *feeder) hand(tasks *[]task) {
 func (f *feeder) work() {
 	w := newWalker(f.owner)
 	for next := range f.tasks {
-		state := w.walk(next, f.process.Steps)
-		parked := state.Status == status.RecordDelayed
-		if parked {
-			f.noteWake(state.WakeAt)
+		if state := w.walk(next, f.process.Steps); state.Status == status.RecordDelayed {
+			f.alarm.set(state.WakeAt)
 		}
-		if f.inFlight.Add(-1) == 0 || parked {
-			f.stir()
+		if f.inFlight.Add(-1) == 0 {
+			f.alarm.stir()
 		}
 	}
 }
-
-func (f *feeder) noteWake(at models.Instant) {
-	for {
-		old := f.parkedUntil.Load()
-		if f.parkedUntil.CompareAndSwap(old, int64(earlier(models.Instant(old), at))) {
-			return
-		}
-	}
-}
-
-func (f *feeder) stir() {
-	select {
-	case f.stirred <- struct{}{}:
-	default:
-	}
-}
-
-// earlier returns the earlier of two times, of which 0 is none.
-func earlier(a, b models.Instant) models.Instant { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
 // rest waits for the workers to finish or a delayed record to come due.
 func (f *feeder) rest() {
 	var due <-chan time.Time
-	if f.wakeAt != 0 {
+	if f.wakeAt != 0 && f.wakeAt != models.Never {
 		due = time.After(min(f.Tick, f.wakeAt.Time().Sub(f.Store.Now())))
 	}
 	select {
-	case <-f.stirred:
+	case <-f.alarm.stirred:
 	case <-due:
 	case <-f.going.Done():
 	}
 }
 
-// pageSize is how many records are loaded at once.
-func (f *feeder) pageSize() int {
-	return min(batchRecords, 1+batchBytes/(1+f.run.Largest+int(f.outputBytes.Load())))
-}
+// pageSize is how many records are loaded at once, given the most bytes that one takes.
+func pageSize(bytes int) int { return min(batchRecords, 1+batchBytes/(1+bytes)) }
+
+func (f *feeder) pageSize() int { return pageSize(f.run.Largest + int(f.outputBytes.Load())) }
 
 func (f *feeder) load() (err error) {
 	size := f.pageSize()
@@ -209,16 +184,18 @@ func (f *feeder) readWake() (err error) {
 }
 
 func (o *owner) readTasks(query func(models.Reader) ([]models.Record, error)) ([]task, error) {
-	return read(o.going, o.Engine, "loading records", func(r models.Reader) ([]task, error) {
-		records, err := query(r)
-		if err != nil {
-			return nil, err
-		}
-		results, err := r.ResultsWithItems(o.run.ID, models.Indexes(records))
-		tasks := make([]task, len(records))
-		for i, record := range records {
-			tasks[i] = task{record, results[record.Index]}
-		}
-		return tasks, err
-	})
+	return read(o.going, o.Engine, "loading records", func(r models.Reader) ([]task, error) { return tasksOf(r, o.run.ID, query) })
+}
+
+func tasksOf(r models.Reader, run models.ID, query func(models.Reader) ([]models.Record, error)) ([]task, error) {
+	records, err := query(r)
+	if err != nil {
+		return nil, err
+	}
+	results, err := r.ResultsWithItems(run, models.Indexes(records))
+	tasks := make([]task, len(records))
+	for i, record := range records {
+		tasks[i] = task{record, results[record.Index]}
+	}
+	return tasks, err
 }

@@ -33,6 +33,10 @@ type staging struct {
 	// readAt and phase are for the run once it is sealed.
 	readAt models.Instant
 	phase  models.Phase
+	// sealed is the run's counters from then on.
+	sealed models.Tally
+	// heirs is set in a Resume.
+	heirs *heirs
 }
 
 // fetch stages all of the source's records, if it is wanted, and seals them. If they
@@ -42,7 +46,10 @@ func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
 		return o.unlessHalted(err)
 	}
 	s := &staging{owner: o, intake: newIntake(o), counts: o.tally.Clone(), phase: models.Working}
-	if wanted {
+	switch {
+	case o.resuming():
+		err = s.resume()
+	case wanted:
 		err = s.read()
 	}
 	if err == nil {
@@ -51,11 +58,11 @@ func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
 	if err != nil {
 		return o.unlessHalted(err)
 	}
-	o.run.Phase, o.run.Largest, o.tally = s.phase, s.largest, s.sealedTally()
+	o.run.Phase, o.run.Largest, o.tally = s.phase, s.largest, s.sealed
 	if s.excess() != "" {
 		o.halt(errHalted)
 	}
-	if len(s.batch) == s.counts.Total && s.phase == models.Working {
+	if len(s.batch) == s.counts.Total && s.phase == models.Working && !o.resuming() {
 		feed.preload(s.batch)
 	}
 	return nil
@@ -86,7 +93,7 @@ func (s *staging) read() (err error) {
 // excess says why the run must pause before any step, if it must.
 func (s *staging) excess() string {
 	most := s.process.Expect.Max
-	if most == nil || s.counts.Total <= *most {
+	if most == nil || s.resuming() || s.counts.Total <= *most {
 		return ""
 	}
 	return fmt.Sprintf("The source gave %s, and expect allows at most %d. No step has run; look at the records, then unpause or stop the run",
@@ -105,22 +112,28 @@ func (s *staging) add(input []byte) error {
 	if s.counts.Total == maxRecords {
 		return fmt.Errorf("the source has more than %d records, the limit for one run", maxRecords)
 	}
+	record, err := s.intake.admit(s.counts.Total, input)
+	if err != nil {
+		return err
+	}
+	return s.stage(record)
+}
+
+// stage adds a record to the batch, storing that first if it is full.
+func (s *staging) stage(record models.Record) error {
 	if len(s.batch) == batchRecords || s.bytes >= batchBytes {
 		if err := s.store(nil); err != nil {
 			return err
 		}
 		s.batch, s.log, s.bytes = s.batch[:0], nil, 0
-	}
-	record, err := s.intake.admit(s.counts.Total, input)
-	if err != nil {
-		return err
+		s.heirs.clear()
 	}
 	if record.Status == status.RecordFailed {
 		s.log = append(s.log, s.logEntry(status.LevelError, nameOf(record)+": "+record.Note))
 	}
 	size := len(record.Input) + len(record.Sealed)
 	s.counts.Total++
-	s.counts.Count(record.Status)
+	s.counts.Count(record)
 	s.batch, s.bytes, s.largest = append(s.batch, record), s.bytes+size, max(s.largest, size)
 	return s.going.Err()
 }
@@ -130,6 +143,9 @@ func (s *staging) store(then func(*models.Tx, models.Run) error) error {
 	write := func(records []models.Record, then func(*models.Tx, models.Run) error) error {
 		return s.fenced("staging records", func(tx *models.Tx, run models.Run) error {
 			if err := tx.AddRecords(records); err != nil {
+				return err
+			}
+			if err := s.heirs.store(tx); err != nil {
 				return err
 			}
 			if err := tx.AddLog(s.log...); err != nil || then == nil {
@@ -154,14 +170,25 @@ func (s *staging) store(then func(*models.Tx, models.Run) error) error {
 }
 
 func (s *staging) reject(record *models.Record, err error) {
-	if record.Status != status.RecordFailed {
-		s.counts.Count(status.RecordFailed)
-	}
+	counted := record.Status == status.RecordFailed
 	record.Input, record.Sealed, record.RecordState = []byte("null"), nil, failedState(fmt.Errorf("storing the record: %w", err))
+	if !counted {
+		s.counts.Count(*record)
+	}
 }
 
-func (s *staging) seal(tx *models.Tx, run models.Run) error {
-	run.Phase, run.ReadAt, run.FetchedAt, run.Largest, run.Tally = s.phase, s.readAt, tx.Now(), s.largest, s.sealedTally()
+func (s *staging) seal(tx *models.Tx, run models.Run) (err error) {
+	defer func() { s.sealed = run.Tally }()
+	if run.Phase != models.Fetching {
+		return nil // it was sealed, and only the acknowledgement was lost
+	}
+	run.Phase, run.ReadAt, run.FetchedAt, run.Largest, run.Tally = s.phase, s.readAt, tx.Now(), s.largest, s.counts.Clone()
+	run.Commits++
+	if s.resuming() {
+		if err := s.sealResume(tx, &run); err != nil {
+			return err
+		}
+	}
 	if excess := s.excess(); excess != "" && run.Halt != models.HaltStop {
 		run.Halt, run.HaltedBy, run.Error = models.HaltPause, "", excess
 		if err := tx.AddLog(s.logEntry(status.LevelWarning, excess)); err != nil {
@@ -169,12 +196,6 @@ func (s *staging) seal(tx *models.Tx, run models.Run) error {
 		}
 	}
 	return tx.SaveRun(run)
-}
-
-func (s *staging) sealedTally() models.Tally {
-	tally := s.counts
-	tally.Commits++
-	return tally
 }
 
 func (o *owner) logEntry(level status.Level, message string) models.LogEntry {

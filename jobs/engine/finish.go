@@ -44,22 +44,36 @@ func (o *owner) tryToConclude(outcome error) error {
 			return err
 		}
 	}
-	failure, failed := errors.AsType[*runFailure](outcome)
 	return o.write(o.life.writing, "ending a job", func(tx *models.Tx) error {
 		locked, err := lifecycle.Lock(tx, o.run)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case locked.Run.Claim != o.run.Claim:
+		}
+		if locked.Run.Claim != o.run.Claim {
 			return errNotOurs
-		case locked.Run.Doom != "":
-			return locked.Finish(status.Broke, locked.Run.Doom)
-		case failed:
-			return locked.Finish(failure.ending, o.shared.message(failure.Error()))
-		case outcome == nil:
-			return locked.Finish(status.WorkedThrough, "")
-		default:
+		}
+		ending, cause, ended := o.ending(outcome, locked.Run, tx.Now())
+		if !ended {
 			return locked.Suspend()
 		}
+		if err := locked.Finish(ending, cause); err != nil {
+			return err
+		}
+		return o.remedy(tx, locked)
 	})
+}
+
+// ending says whether the run has ended, how, and what broke.
+func (o *owner) ending(outcome error, run models.Run, now models.Instant) (_ status.Ending, cause string, ended bool) {
+	failure, failed := errors.AsType[*runFailure](outcome)
+	switch overdue := run.Deadline != 0 && now >= run.Deadline && o.process != nil; {
+	case overdue && (outcome != nil || run.Doom != ""):
+		return status.TimedOut, o.timeoutText(), true
+	case run.Doom != "":
+		return status.Broke, run.Doom, true
+	case failed:
+		return failure.ending, o.shared.message(failure.Error()), true
+	default:
+		return status.WorkedThrough, "", outcome == nil
+	}
 }

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/baton/baton/jobs/spend"
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/money"
 )
 
 // group is the checkpoints of one transaction, run by run in the order that runs are locked in.
@@ -32,7 +34,7 @@ func newGroup(checkpoints []*checkpoint) (g group) {
 		s.checkpoints = append(s.checkpoints, c)
 		s.tally.Doom = cmp.Or(s.tally.Doom, c.doom)
 		if c.index >= 0 {
-			s.tally.Count(c.state.Status)
+			s.tally.Count(models.Record{Index: c.index, Key: c.key, RecordState: c.state})
 		}
 		for _, result := range c.results {
 			s.tally.Steps[result.Position].Count(result)
@@ -42,35 +44,106 @@ func newGroup(checkpoints []*checkpoint) (g group) {
 	return g
 }
 
-// write leaves out the runs that have a new owner, and writes the rest.
-func (g group) write(tx *models.Tx) (err error) {
-	var results []models.StepResult
-	var log []models.LogEntry
-	for _, s := range g {
-		s.tally.Frontier = int(s.owner.frontier.Load())
-		if s.Ownership, err = tx.SaveTally(s.owner.run.ID, s.owner.run.Claim, s.tally); err != nil {
-			return err
-		}
-		if !s.Owned {
-			continue
-		}
-		states := map[models.RecordState][]int{}
-		for _, c := range s.checkpoints {
-			results, log = append(results, c.results...), append(log, c.log...)
-			if c.state.Status != "" {
-				states[c.state] = append(states[c.state], c.index)
+// writeOnce returns the group's transaction. Costs add up, so it must not land
+// twice: a further try first looks whether the last one only seemed to fail.
+func (g group) writeOnce() func(*models.Tx) error {
+	written := false
+	return func(tx *models.Tx) (err error) {
+		if written {
+			if landed, err := g.landed(tx); landed || err != nil {
+				return err
 			}
 		}
-		for state, indexes := range states {
-			if err := tx.SetRecords(s.owner.run.ID, indexes, state); err != nil {
-				return err
+		err = g.write(tx)
+		written = err == nil
+		return err
+	}
+}
+
+func (g group) landed(tx *models.Tx) (bool, error) {
+	for _, s := range g {
+		run, err := tx.LockRun(s.owner.run.ID)
+		if err != nil || s.Owned && run.Claim == s.owner.run.Claim {
+			return run.Commits == s.tally.Commits, err
+		}
+	}
+	return false, nil
+}
+
+// write leaves out the runs that have a new owner, and writes the rest.
+func (g group) write(tx *models.Tx) error {
+	var results []models.StepResult
+	var log []models.LogEntry
+	var bookings []*spend.Booking
+	for _, s := range g {
+		if err := s.write(tx); err != nil {
+			return err
+		}
+		for _, c := range s.checkpoints {
+			if c.booked = c.booking != nil && s.Owned && s.Halt == "" && s.tally.Doom == ""; c.booked {
+				bookings = append(bookings, c.booking)
+			}
+			if s.Owned {
+				results, log = append(results, c.results...), append(log, c.log...)
 			}
 		}
 	}
 	if err := tx.SaveStepResults(results); err != nil {
 		return err
 	}
-	return tx.AddLog(log...)
+	if err := tx.AddLog(log...); err != nil {
+		return err
+	}
+	if err := spend.Book(tx, bookings); err != nil {
+		return err
+	}
+	for _, s := range g {
+		if granted := s.cost(true); s.Owned && granted != s.tally.Cost {
+			s.tally.Cost = granted
+			if _, err := tx.SaveTally(s.owner.run.ID, s.owner.run.Claim, s.tally); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// write saves the run's counters, as if every cost will be granted, and its records' states.
+func (s *share) write(tx *models.Tx) (err error) {
+	s.tally.Frontier, s.tally.Cost = int(s.owner.frontier.Load()), s.cost(false)
+	if s.Ownership, err = tx.SaveTally(s.owner.run.ID, s.owner.run.Claim, s.tally); err != nil || !s.Owned {
+		return err
+	}
+	states := map[models.RecordState][]int{}
+	for _, c := range s.checkpoints {
+		if c.state.Status != "" {
+			states[c.state] = append(states[c.state], c.index)
+		}
+	}
+	for state, indexes := range states {
+		if err := tx.SetRecords(s.owner.run.ID, indexes, state); err != nil {
+			return err
+		}
+	}
+	for _, c := range s.checkpoints {
+		for _, effect := range c.effects {
+			if err := effect(tx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// cost is the run's cost with these bookings: all, or only the granted ones.
+func (s *share) cost(onlyGranted bool) money.Amount {
+	cost := s.owner.tally.Cost
+	for _, c := range s.checkpoints {
+		if c.booking != nil && (!onlyGranted || c.booked && c.booking.Refusal == nil) {
+			cost = min(cost+c.booking.Amount, money.Max)
+		}
+	}
+	return cost
 }
 
 // committed tells each run what the transaction learnt, and then releases its records.

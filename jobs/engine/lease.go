@@ -68,10 +68,14 @@ func (l *leases) has(job models.ID) bool {
 	return l.held[job] != nil
 }
 
+func (l *leases) holds(held *lease) bool {
+	return l.now().Add(leaseMargin) < models.Instant(held.until.Load())
+}
+
 // await reports whether the lease certainly holds. While it may have lapsed it
 // waits for a renewal, or for ctx to end.
 func (l *leases) await(ctx context.Context, held *lease) bool {
-	for l.now().Add(leaseMargin) >= models.Instant(held.until.Load()) {
+	for !l.holds(held) {
 		if !sleep(ctx, firstPause) {
 			return false
 		}

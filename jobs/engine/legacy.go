@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
@@ -12,23 +13,67 @@ import (
 // legacyRecords keeps a transaction short, since each record that inherits costs statements of its own.
 const legacyRecords = 128
 
-// legacy hands on to a run's records what earlier runs did for them, in one
-// transaction. Steps are matched by id, as the process may have changed meanwhile.
+// bequest turns an earlier run's results into this run's. Steps are matched by id, as the process may have changed meanwhile.
+type bequest struct {
+	byID   map[string]*definition.Step
+	byHand bool
+}
+
+func (o *owner) newBequest() bequest {
+	b := bequest{byID: map[string]*definition.Step{}, byHand: o.run.ByHand}
+	for _, step := range o.process.All() {
+		b.byID[step.ID] = step
+	}
+	return b
+}
+
+// handOn returns the results that a record starts with. A Resume keeps every step that
+// was passed; once keeps only the changes, and what a further try at a change must know.
+func (b bequest) handOn(heir models.Record, source models.Run, results []models.StepResult, resuming bool) (kept []models.StepResult, err error) {
+	for _, result := range results {
+		step := b.byID[source.Steps[result.Position].ID]
+		if step == nil || step.Stage != models.StageAt(heir.Index) {
+			continue
+		}
+		switch done := result.Status == status.StepCompleted || result.Status == status.StepWarning; {
+		case !resuming && step.Effect() != steps.Changes && !source.Steps[result.Position].Changes:
+			continue
+		case done || resuming && result.Status.Passed():
+			result.Detail.From, result.Attempts, result.Micros = cmp.Or(result.Detail.From, result.RunID), 0, 0
+		default:
+			result = b.reopen(result, step)
+		}
+		result.RunID, result.Index, result.Position = heir.RunID, heir.Index, step.Position
+		if result.Output, err = models.Pack(result.Output); err != nil {
+			return nil, err
+		}
+		kept = append(kept, result)
+	}
+	return kept, nil
+}
+
+// reopen returns the result of a step that is still to do, under the same idempotency key.
+func (b bequest) reopen(result models.StepResult, step *definition.Step) models.StepResult {
+	open := models.StepResult{Item: result.Item, Status: status.StepWaiting, Detail: result.Detail}
+	open.Detail.Doubt, open.Detail.Parked, open.Detail.Limited = open.Detail.Doubt || result.Status == status.StepRunning, false, false
+	if open.Detail.Doubt && step.Guarded() && !b.byHand {
+		open.Status = status.StepRunning
+	}
+	return open
+}
+
+// legacy hands on, in one transaction, what earlier tries did for the keys that a run takes.
 type legacy struct {
-	tx   *models.Tx
-	run  *models.Run
-	byID map[string]*definition.Step
+	bequest
+	tx  *models.Tx
+	run *models.Run
 	// sources are the earlier runs.
 	sources        map[models.ID]models.Run
 	records, bytes int
 }
 
 func newLegacy(o *owner, tx *models.Tx, run *models.Run) *legacy {
-	l := &legacy{tx: tx, run: run, byID: map[string]*definition.Step{}, sources: map[models.ID]models.Run{}}
-	for _, step := range o.process.All() {
-		l.byID[step.ID] = step
-	}
-	return l
+	return &legacy{bequest: o.newBequest(), tx: tx, run: run, sources: map[models.ID]models.Run{}}
 }
 
 func (l *legacy) full() bool { return l.records >= legacyRecords || l.bytes >= batchBytes }
@@ -46,19 +91,16 @@ func (l *legacy) inherit(heir, earlier models.Record) (err error) {
 	if err != nil {
 		return err
 	}
-	var kept []models.StepResult
-	for _, result := range results[earlier.Index] {
-		step := l.byID[source.Steps[result.Position].ID]
-		if step == nil || step.Stage != models.StageAt(heir.Index) || step.Effect() != steps.Changes {
-			continue
-		}
-		result = handOn(result, step)
-		result.RunID, result.Index, result.Position = heir.RunID, heir.Index, step.Position
-		if result.Output, err = models.Pack(result.Output); err != nil {
-			return err
-		}
-		l.run.Steps[step.Position].Count(result)
-		kept, l.bytes = append(kept, result), l.bytes+result.Size()
+	kept, err := l.handOn(heir, source, results[earlier.Index], false)
+	if err == nil && l.run.Origin == status.FromResume {
+		kept, err = l.without(heir, kept)
+	}
+	if err != nil {
+		return err
+	}
+	for _, result := range kept {
+		l.run.Steps[result.Position].Count(result)
+		l.bytes += result.Size()
 	}
 	l.records++
 	if err := l.tx.SetSeed(heir, earlier.KeySeed()); err != nil {
@@ -67,16 +109,12 @@ func (l *legacy) inherit(heir, earlier models.Record) (err error) {
 	return l.tx.SaveStepResults(kept)
 }
 
-// handOn returns a result as a later run finds it: done, or else still to do under the same key.
-func handOn(result models.StepResult, step *definition.Step) models.StepResult {
-	if result.Status == status.StepCompleted || result.Status == status.StepWarning {
-		result.Detail.From, result.Attempts, result.Micros = cmp.Or(result.Detail.From, result.RunID), 0, 0
-		return result
+// without leaves out the steps that a resumed record has passed already.
+func (l *legacy) without(heir models.Record, results []models.StepResult) ([]models.StepResult, error) {
+	own, err := l.tx.ResultsWithItems(heir.RunID, []int{heir.Index})
+	passed := map[resultKey]bool{}
+	for _, result := range own[heir.Index] {
+		passed[resultKey{result.Position, result.Item}] = result.Status.Passed()
 	}
-	open := models.StepResult{Item: result.Item, Status: status.StepWaiting, Detail: result.Detail}
-	open.Detail.Doubt = open.Detail.Doubt || result.Status == status.StepRunning
-	if open.Detail.Doubt && step.Guarded() {
-		open.Status = status.StepRunning
-	}
-	return open
+	return slices.DeleteFunc(results, func(r models.StepResult) bool { return passed[resultKey{r.Position, r.Item}] }), err
 }

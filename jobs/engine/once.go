@@ -50,7 +50,7 @@ func (o *owner) takeKeys(tx *models.Tx, run *models.Run, from int) (next int, er
 			skipped[reason] = append(skipped[reason], record.Index)
 			continue
 		}
-		if held && leavesWork(holder) {
+		if held && leavesWork(holder) && (!o.resuming() || holder.RunID != run.SourceRunID) {
 			if err := legacy.inherit(record, holder.Record); err != nil {
 				return 0, err
 			}

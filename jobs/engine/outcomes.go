@@ -8,6 +8,7 @@ import (
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/steps"
 )
 
@@ -23,19 +24,19 @@ func (w *walker) offerRecords() {
 	w.outcomes = w.shownOutcomes
 }
 
-func (o *owner) eachRecord() iter.Seq2[models.RecordHistory, error] {
-	return models.EachRecord(o.run, func(query func(models.Reader) (models.Page[models.RecordHistory], error)) (models.Page[models.RecordHistory], error) {
-		return read(o.life.stepping, o.Engine, "reading a run's records", query)
+func (w *walker) eachRecord() iter.Seq2[models.RecordHistory, error] {
+	return models.EachRecord(w.subject, func(query func(models.Reader) (models.Page[models.RecordHistory], error)) (models.Page[models.RecordHistory], error) {
+		return read(w.life.stepping, w.Engine, "reading a run's records", query)
 	})
 }
 
 // listRecords gives `records`, with the real values.
 func (w *walker) listRecords() (any, error) {
-	if w.run.Total > maxListed {
-		return nil, fmt.Errorf("the run has %d records, and records holds at most %d; write them to a file with an export step", w.run.Total, maxListed)
+	if w.subject.Total > maxListed {
+		return nil, fmt.Errorf("the run has %d records, and records holds at most %d; write them to a file with an export step", w.subject.Total, maxListed)
 	}
-	list, bytes := make([]any, 0, w.run.Total), 0
-	var secrets []string
+	list, bytes := make([]any, 0, w.subject.Total), 0
+	var taints []*connect.Mask
 	for record, err := range w.eachRecord() {
 		if err != nil {
 			return nil, err
@@ -47,31 +48,28 @@ func (w *walker) listRecords() (any, error) {
 		if bytes > maxListedBytes {
 			return nil, fmt.Errorf("the run's records take more than the %d MiB that records holds; write them to a file with an export step", maxListedBytes>>20)
 		}
-		outcome, err := w.outcomeOf(record, nil, true)
+		own := veil{of: w.owner}
+		outcome, err := w.outcomeOf(record, nil, &own)
 		if err != nil {
 			return nil, err
 		}
-		for _, step := range w.process.Steps {
-			if step.Secret {
-				secrets = append(secrets, appendValues(nil, outcome.Steps[step.ID])...)
-			}
-		}
+		taints = append(taints, own.taint)
 		list = append(list, map[string]any{
 			"input": outcome.Input, "key": outcome.Key, "status": outcome.Status, "error": outcome.Error, "steps": outcome.Steps,
 		})
 	}
-	w.hide(secrets...)
+	w.taint = w.taint.And(taints...)
 	return list, nil
 }
 
 // shownOutcomes streams the records as History shows them, each with the outputs of before.
 func (w *walker) shownOutcomes(yield func(steps.Outcome, error) bool) {
 	stages, err := read(w.life.stepping, w.Engine, "reading a run's first steps", func(r models.Reader) (map[int]models.RecordHistory, error) {
-		return r.Stages(w.run)
+		return r.Stages(w.subject)
 	})
 	var before steps.Outcome
 	if err == nil {
-		before, err = w.outcomeOf(stages[models.BeforeIndex], nil, false)
+		before, err = w.outcomeOf(stages[models.BeforeIndex], nil, nil)
 	}
 	if err != nil {
 		yield(before, err)
@@ -80,7 +78,7 @@ func (w *walker) shownOutcomes(yield func(steps.Outcome, error) bool) {
 	for record, err := range w.eachRecord() {
 		var outcome steps.Outcome
 		if err == nil {
-			outcome, err = w.outcomeOf(record, before.Steps, false)
+			outcome, err = w.outcomeOf(record, before.Steps, nil)
 		}
 		if !yield(outcome, err) || err != nil {
 			return
@@ -88,12 +86,13 @@ func (w *walker) shownOutcomes(yield func(steps.Outcome, error) bool) {
 	}
 }
 
-func (w *walker) outcomeOf(record models.RecordHistory, earlier map[string]any, unseal bool) (outcome steps.Outcome, err error) {
+// outcomeOf gives a record's real values if it has a veil to note their secrets in, and otherwise the masked ones.
+func (w *walker) outcomeOf(record models.RecordHistory, earlier map[string]any, v *veil) (outcome steps.Outcome, err error) {
 	open := func(shown, sealed []byte) (any, error) {
-		if !unseal {
-			sealed = nil
+		if v == nil {
+			return w.reveal(shown, nil)
 		}
-		return (&veil{of: w.owner}).reveal(shown, sealed)
+		return v.reveal(shown, sealed)
 	}
 	outcome = steps.Outcome{Key: record.Key, Status: string(record.Status), Steps: make(map[string]any, len(earlier)+len(record.Steps))}
 	maps.Copy(outcome.Steps, earlier)
@@ -102,7 +101,7 @@ func (w *walker) outcomeOf(record models.RecordHistory, earlier map[string]any, 
 	}
 	for _, result := range record.Steps {
 		if result.Status.Passed() && result.Output != nil {
-			if outcome.Steps[w.run.Steps[result.Position].ID], err = open(result.Output, result.Sealed); err != nil {
+			if outcome.Steps[w.subject.Steps[result.Position].ID], err = open(result.Output, result.Sealed); err != nil {
 				return outcome, err
 			}
 		}

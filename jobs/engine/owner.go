@@ -17,7 +17,7 @@ import (
 const maxTakeovers = 5
 
 var (
-	// errHalted means that the run's row says why it may not go on: a pause, a stop or its doom.
+	// errHalted means that the run's row says why it may not go on: a pause, a stop, its doom or its deadline.
 	errHalted = errors.New("the run was halted")
 	// errParked means that all that is left of the run is delayed.
 	errParked = errors.New("the run is waiting")
@@ -33,6 +33,9 @@ type owner struct {
 	// going ends when no further step may start; halt ends it, and its cause says why.
 	going context.Context
 	halt  context.CancelCauseFunc
+	// stepping ends when steps in flight are given up: by the worker, or at the run's timeout.
+	stepping context.Context
+	alarm    alarm
 
 	process *definition.Process
 	trigger models.Trigger
@@ -57,14 +60,14 @@ type owner struct {
 // own takes a claimed run as far as it can go, and then finishes it or sets it aside.
 func (e *Engine) own(life lifetime, c claimed) error {
 	o := &owner{Engine: e, claimed: c, life: life, tally: c.run.Tally, env: e.Env}
-	o.shared.of = o
+	o.shared.of, o.stepping, o.alarm.stirred = o, life.stepping, make(chan struct{}, 1)
 	o.going, o.halt = context.WithCancelCause(life.starting)
 	o.lease = e.leases.keep(c.job, func() { o.halt(errNotOurs) })
 	defer e.leases.release(o.lease)
 	o.heed(c.run.Halt)
 
 	var watching sync.WaitGroup
-	watching.Go(func() { o.watch(c.run.ID, c.run.Claim) })
+	watching.Go(func() { o.watch(c.run.ID, c.run.Claim, c.run.Signals) })
 	err := o.advance()
 	o.halt(nil)
 	watching.Wait()
@@ -73,6 +76,9 @@ func (e *Engine) own(life lifetime, c claimed) error {
 
 // advance returns nil if the run has come to its end, and a *runFailure if it has failed as a whole.
 func (o *owner) advance() error {
+	if err := o.loadProcess(); err != nil {
+		return err
+	}
 	if o.job.Takeovers >= maxTakeovers {
 		return broke(fmt.Errorf("the run's worker stopped %d times in a row without getting any further, so Baton gave up; "+
 			"the server's log may say why, such as too little memory", maxTakeovers))
@@ -80,8 +86,18 @@ func (o *owner) advance() error {
 	if o.run.Doom != "" {
 		return errHalted
 	}
+	stop, err := o.keepDeadline()
+	defer stop()
+	if err != nil || o.stepping.Err() != nil {
+		return errHalted
+	}
 	if err := o.prepare(); err != nil {
 		return err
+	}
+	if o.resuming() && o.run.Phase == models.Fetching {
+		if err := o.inheritBefore(); err != nil {
+			return o.unlessHalted(err)
+		}
 	}
 	wanted, err := o.runBefore()
 	if err != nil {
@@ -146,21 +162,4 @@ func (o *owner) fencedAfter(doing string, lock func(*models.Tx) error, change fu
 		o.halt(err)
 	}
 	return err
-}
-
-// watch keeps the run and its row in touch while slow steps leave nothing to commit.
-func (o *owner) watch(id, claim models.ID) {
-	for sleep(o.going, o.Tick) {
-		_ = within(o.going, tryTime, func(ctx context.Context) error { // the next tick tries again
-			run, err := o.Store.Read(ctx).Run(id)
-			if err != nil {
-				return err
-			}
-			o.heed(run.Halt)
-			if frontier := int(o.frontier.Load()); frontier > run.Frontier {
-				return o.Store.Write(ctx, func(tx *models.Tx) error { return tx.SaveFrontier(id, claim, frontier) })
-			}
-			return nil
-		})
-	}
 }

@@ -9,12 +9,20 @@ import (
 	"github.com/baton/baton/processes/steps"
 )
 
+func (o *owner) loadProcess() error {
+	err := o.outlast(o.life.stepping, "reading a run's process", func(ctx context.Context) (err error) {
+		o.process, err = o.Catalog.Definition(ctx, o.run.Process, o.run.Version)
+		return err
+	})
+	if err != nil {
+		return o.unlessHalted(err)
+	}
+	return nil
+}
+
 // prepare gathers what the run's steps work with. Whatever is missing fails the run before any of them.
 func (o *owner) prepare() error {
-	err := o.outlast(o.going, "preparing a run", func(ctx context.Context) (err error) {
-		if o.process, err = o.Catalog.Definition(ctx, o.run.Process, o.run.Version); err != nil {
-			return err
-		}
+	err := o.outlast(o.going, "preparing a run", func(ctx context.Context) error {
 		if err := o.connect(ctx); err != nil {
 			return err
 		}
@@ -31,7 +39,9 @@ func (o *owner) prepare() error {
 			}
 		}
 		if !named {
-			o.tally.Steps = append(o.tally.Steps, models.StepTally{ID: step.ID, Title: step.Title, Kind: step.KindName, Stage: step.Stage})
+			o.tally.Steps = append(o.tally.Steps, models.StepTally{
+				ID: step.ID, Title: step.Title, Kind: step.KindName, Stage: step.Stage, Changes: step.Effect() == steps.Changes,
+			})
 		}
 	}
 	return nil
@@ -57,7 +67,10 @@ func (o *owner) buildScope(r models.Reader) (err error) {
 	if o.trigger, err = r.Trigger(o.run.JobID); err != nil {
 		return err
 	}
-	payload, err := o.shared.reveal(o.trigger.Payload, nil)
+	var payload any
+	if o.trigger.Payload, err = o.shared.revealJSON(o.trigger.Payload, o.trigger.Sealed); err == nil {
+		payload, err = o.shared.reveal(o.trigger.Payload, nil)
+	}
 	if err != nil {
 		return fmt.Errorf("reading the payload: %w", err)
 	}

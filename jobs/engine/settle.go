@@ -8,7 +8,7 @@ import (
 // needsSettling reports whether anything stands between the seal and the first step.
 func (o *owner) needsSettling() bool {
 	_, settles := o.process.SourceKind().(sources.Settler)
-	return settles || o.process.Once.On
+	return settles && !o.resuming() || o.process.Once.On
 }
 
 // settle lets the source put away what it has read, and takes the records' keys. All of it is safe to repeat.
@@ -16,7 +16,7 @@ func (o *owner) settle() error {
 	if err := o.going.Err(); err != nil {
 		return o.unlessHalted(err)
 	}
-	if settler, ok := o.process.SourceKind().(sources.Settler); ok {
+	if settler, ok := o.process.SourceKind().(sources.Settler); ok && !o.resuming() {
 		if err := settler.Settle(o.going, o.sourceCall()); err != nil {
 			return o.unlessHalted(err)
 		}

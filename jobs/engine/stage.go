@@ -30,21 +30,23 @@ func (o *owner) runBefore() (wanted bool, err error) {
 }
 
 // runAfter does the steps under after, and works out the run's output.
-func (o *owner) runAfter() error {
+func (o *owner) runAfter() (err error) {
 	if len(o.process.After) == 0 && o.process.Output.IsZero() {
 		return nil
 	}
-	o.run.Tally = o.tally.Clone()
-	o.scope.Run = maps.Clone(o.scope.Run)
-	o.scope.Run["counts"] = countsOf(o.run.Tally)
 	w := newWalker(o)
+	if w.subject, err = o.subject(); err != nil {
+		return o.unlessHalted(err)
+	}
+	w.scope.Run = maps.Clone(o.scope.Run)
+	w.scope.Run["counts"] = countsOf(w.subject.Tally)
 	w.offerRecords()
 	if len(o.process.After) > 0 {
 		if _, err := w.runStage(models.AfterIndex, o.process.After); err != nil {
 			return err
 		}
 	}
-	if allFailed := o.run.Failed > 0 && o.run.Failed == o.run.Total; allFailed || o.process.Output.IsZero() {
+	if allFailed := w.subject.Failed > 0 && w.subject.Failed == w.subject.Total; allFailed || o.process.Output.IsZero() {
 		return nil
 	}
 	if err := w.storeOutput(); err != nil {
@@ -88,9 +90,13 @@ func (w *walker) runStage(index int, stage []definition.Step) (status.Record, er
 	}
 }
 
+func stageRecord(run models.ID, index int) models.Record {
+	return models.Record{RunID: run, Index: index, Input: []byte("null"), RecordState: models.RecordState{Status: status.RecordWaiting}}
+}
+
 // stageTask reads a stage's record, storing it first if it is new.
 func (o *owner) stageTask(index int) (task, error) {
-	record := models.Record{RunID: o.run.ID, Index: index, Input: []byte("null"), RecordState: models.RecordState{Status: status.RecordWaiting}}
+	record := stageRecord(o.run.ID, index)
 	found, err := o.readTasks(func(r models.Reader) ([]models.Record, error) { return r.RecordsAt(o.run.ID, index) })
 	if err != nil {
 		return task{}, err
@@ -108,14 +114,16 @@ func (o *owner) stageTask(index int) (task, error) {
 }
 
 func (w *walker) storeOutput() error {
-	if w.run.Total == 1 {
-		only, err := w.readTasks(func(r models.Reader) ([]models.Record, error) { return r.RecordsAt(w.run.ID, 0) })
-		if err != nil {
-			return err
-		}
-		w.owner.scope.Steps, w.shared = w.scope.Steps, w.veil
-		if err := w.recall(only[0], w.process.Steps); err != nil {
-			return err
+	if w.subject.Total == 1 {
+		for record, err := range w.eachRecord() {
+			if err != nil {
+				return err
+			}
+			only, err := w.outcomeOf(record, w.scope.Steps, &w.veil)
+			if err != nil {
+				return err
+			}
+			w.scope.Record, w.scope.Steps = only.Input, only.Steps
 		}
 	}
 	output, err := w.process.Output.Eval(&w.scope)

@@ -18,7 +18,7 @@ var errSkipped = errors.New("the step was skipped")
 // outcome returns the output of a step, or of one of its items: as recorded, or else by doing it and noting the result.
 func (w *walker) outcome(step *definition.Step, result *models.StepResult) (any, error) {
 	if result.Status.Passed() {
-		return w.recordedOutput(step, *result)
+		return w.reveal(result.Output, result.Sealed)
 	}
 	output, err := w.perform(step, result)
 	_, parked := errors.AsType[*steps.Park](err)
@@ -43,19 +43,8 @@ func (w *walker) note(result models.StepResult) {
 	w.news.results = append(w.news.results, result)
 }
 
-func (w *walker) recordedOutput(step *definition.Step, result models.StepResult) (any, error) {
-	output, err := w.reveal(result.Output, result.Sealed)
-	if err != nil {
-		return nil, fmt.Errorf("reading its output: %w", err)
-	}
-	if step.Secret {
-		w.hideValues(output)
-	}
-	return output, nil
-}
-
 func (w *walker) perform(step *definition.Step, result *models.StepResult) (any, error) {
-	if step.Disabled || step.Stage == status.After && !step.Always && w.run.Handled() == 0 {
+	if step.Disabled || step.Stage == status.After && !step.Always && w.subject.Handled() == 0 {
 		return nil, errSkipped
 	}
 	// A step that has begun was wanted, whatever the clock says by now.
@@ -85,7 +74,8 @@ func (w *walker) judge(step *definition.Step, result *models.StepResult, output 
 		w.hideValues(output)
 	}
 	failed := err != nil && !errors.Is(err, steps.ErrFiltered)
-	if failed && step.OnError == definition.Continue {
+	goesOn := step.OnError == definition.Continue && !errors.Is(err, errTimedOut)
+	if failed && goesOn {
 		output = withError(output, err)
 	}
 	if keepErr := w.keep(step, result, output); keepErr != nil {
@@ -102,7 +92,7 @@ func (w *walker) judge(step *definition.Step, result *models.StepResult, output 
 		return output, err
 	}
 	result.Status, result.Error = status.StepError, w.message(err.Error())
-	if step.OnError == definition.Continue {
+	if goesOn {
 		result.Status, err = status.StepContinued, nil
 	}
 	if result.Item == 0 || err == nil {

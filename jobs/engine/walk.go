@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -26,7 +27,10 @@ type walker struct {
 	recorded map[resultKey]models.StepResult
 	// news is what has happened to the record since its last commit.
 	news *checkpoint
-	// outcomes is set under after.
+	// trailing is the last record's final checkpoint, until it is known to be settled.
+	trailing *checkpoint
+	// subject and outcomes are set under after: the run whose records it sees, and those records.
+	subject  models.Run
 	outcomes iter.Seq2[steps.Outcome, error]
 }
 
@@ -40,7 +44,7 @@ func newWalker(o *owner) *walker {
 }
 
 // walk takes a record as far as it can go, and returns its new state, if it has one. Before a step
-// reaches outside, and before the worker takes another record, what the last such step did is durable.
+// reaches outside, what the worker's last such step did is durable, for this record or the one before.
 func (w *walker) walk(t task, stage []definition.Step) (state models.RecordState) {
 	err := w.takeUp(t)
 	for i := 0; err == nil && i < len(stage); i++ {
@@ -51,19 +55,31 @@ func (w *walker) walk(t task, stage []definition.Step) (state models.RecordState
 	case err == nil:
 		state.Status = status.RecordCompleted
 	case parked:
-		state = models.RecordState{Status: status.RecordDelayed, WakeAt: models.NotBefore(park.Until), Note: w.message(park.Reason)}
+		state = models.RecordState{Status: status.RecordDelayed, WakeAt: cmp.Or(models.NotBefore(park.Until), models.Never), Note: w.message(park.Reason)}
 	case errors.Is(err, steps.ErrFiltered):
 		state = models.RecordState{Status: status.RecordSkipped, Note: w.message(err.Error())}
 	case !errors.Is(err, errInterrupted):
 		state = models.RecordState{Status: status.RecordFailed, Note: w.message(err.Error())}
 	}
 	w.news.state = state
+	if !parked && t.Index >= 0 {
+		// Nothing follows for this record, so the next can get ready, and book its cost in the same commit.
+		w.writer.submit(w.news)
+		w.catchUp()
+		w.trailing = w.news
+		return state
+	}
 	// The feeder finds a parked record in the store.
-	w.news.awaited = w.news.awaited || parked
-	if !w.commit() {
+	if w.news.awaited = true; !w.commit() {
 		return models.RecordState{}
 	}
 	return state
+}
+
+// catchUp waits for the last record's final checkpoint.
+func (w *walker) catchUp() {
+	w.trailing.wait()
+	w.trailing = nil
 }
 
 // takeUp starts on a record.
@@ -83,7 +99,8 @@ func (w *walker) takeUp(t task) (err error) {
 func (w *walker) commit() bool {
 	news := w.news
 	w.news = w.newCheckpoint(w.record)
-	return w.writer.commit(news)
+	w.writer.submit(news)
+	return news.wait()
 }
 
 // take gets the record past one step.
@@ -101,6 +118,9 @@ func (w *walker) take(step *definition.Step) error {
 	if result.Status == status.StepError && step.OnError == definition.FailRun {
 		w.news.doom = w.message(nameOf(w.record) + ": " + err.Error())
 		w.halt(errHalted)
+	}
+	if errors.Is(err, errTimedOut) {
+		w.news.doom = w.timeoutText()
 	}
 	return err
 }

@@ -28,17 +28,16 @@ func newWriter(e *Engine) *writer {
 	return &writer{Engine: e, waiting: make(chan *checkpoint, groupSize)}
 }
 
-// commit queues a checkpoint and, if it must, waits until it is durable. It reports whether the record may go on.
-func (w *writer) commit(c *checkpoint) bool {
+// submit queues a checkpoint.
+func (w *writer) submit(c *checkpoint) {
 	if c.empty() {
-		return true
+		return
 	}
 	if c.awaited || c.size() > smallBytes {
 		c.settled = make(chan bool, 1)
 	}
 	c.owner.uncommitted.Add(1)
 	w.waiting <- c
-	return c.settled == nil || <-c.settled
 }
 
 // close ends Run. No run may be at work.
@@ -63,7 +62,7 @@ func (w *writer) Run(ctx context.Context) {
 // at fault, so that it holds up no other record or run.
 func (w *writer) settle(ctx context.Context, checkpoints []*checkpoint) {
 	g := newGroup(checkpoints)
-	err := w.write(ctx, "recording results", g.write)
+	err := w.write(ctx, "recording results", g.writeOnce())
 	switch {
 	case err == nil:
 		g.committed()

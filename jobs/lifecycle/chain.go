@@ -31,6 +31,7 @@ func (l *Locked) chain(outcome status.Outcome) (err error) {
 		next.TriggeredAt, next.UploadID = 0, models.ID{}
 	} else {
 		next.Origin, next.SecondTry, next.SourceRunID, next.ScheduledBy = l.Run.Origin, true, l.Run.ID, l.Run.StartedBy
+		next.Remedial, next.Depth = l.Run.Remedial, l.Run.Depth
 	}
 	l.Run.NextJobID = next.ID
 	return l.tx.AddJob(next)

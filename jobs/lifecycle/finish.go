@@ -36,7 +36,20 @@ func (l *Locked) Finish(ending status.Ending, cause string) (err error) {
 	if err := l.chain(outcome); err != nil {
 		return err
 	}
-	return l.tx.SaveRun(l.Run)
+	// It is saved first, so that a child which stops now finds its parent finished.
+	if err := l.tx.SaveRun(l.Run); err != nil {
+		return err
+	}
+	switch ending {
+	case status.Stopped:
+		err = l.stopChildren(l.Run.HaltedBy)
+	case status.TimedOut:
+		err = l.stopChildren("its parent's timeout")
+	}
+	if err != nil {
+		return err
+	}
+	return WakeParent(l.tx, l.Run.Lineage)
 }
 
 func (l *Locked) describeFailures() (string, error) {
@@ -56,6 +69,14 @@ func (l *Locked) cutShort() error {
 	if err := l.tx.ResetRunningRecords(l.Run.ID); err != nil {
 		return err
 	}
+	if err := l.tx.WithdrawApprovals(l.Run.ID); err != nil {
+		return err
+	}
+	after, err := l.tx.LeftRecords(l.Run.ID, []int{models.AfterIndex}, models.AfterIndex, 1)
+	if err != nil {
+		return err
+	}
+	l.Run.AfterLeft = len(after) > 0 || l.Run.Phase == models.Working && l.Run.Left() == 0
 	level := status.LevelWarning
 	if l.Run.Status == status.RunFailed {
 		level = status.LevelError

@@ -39,6 +39,15 @@ func Lock(tx *models.Tx, run models.Run) (_ *Locked, err error) {
 	return l, err
 }
 
+// LockByID is Lock for a run that has not been read.
+func LockByID(tx *models.Tx, id models.ID) (*Locked, error) {
+	run, err := tx.Run(id)
+	if err != nil {
+		return nil, err
+	}
+	return Lock(tx, run)
+}
+
 // Log adds an entry about the run.
 func (l *Locked) Log(level status.Level, message string) error {
 	return l.tx.AddLog(models.NewLogEntry(l.Run, l.tx.Now(), level, message))

@@ -16,6 +16,8 @@ const (
 	Broke
 	// BadRequest means that the fetch got HTTP 400.
 	BadRequest
+	// TimedOut means that the run went past its timeout.
+	TimedOut
 	// Stopped means that a person stopped the run.
 	Stopped
 )

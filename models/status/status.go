@@ -146,3 +146,20 @@ const (
 	EachRecord Stage = ""
 	After      Stage = "after"
 )
+
+// Approval is where an approval stands.
+type Approval string
+
+// An approval's statuses. One is withdrawn when its run ends first.
+const (
+	ApprovalOpen      Approval = "open"
+	ApprovalApproved  Approval = "approved"
+	ApprovalRejected  Approval = "rejected"
+	ApprovalExpired   Approval = "expired"
+	ApprovalWithdrawn Approval = "withdrawn"
+)
+
+// Approvals lists every approval status.
+func Approvals() []Approval {
+	return []Approval{ApprovalOpen, ApprovalApproved, ApprovalRejected, ApprovalExpired, ApprovalWithdrawn}
+}

@@ -41,7 +41,7 @@ func publish(tx *models.Tx, actor accounts.Actor, draft models.Draft, parsed *de
 	process.Version++
 	process.Title, process.DraftChanged = parsed.Title, false
 	process.Period, process.ContinueOnFailure = parsed.Schedule.Period(), parsed.Schedule.ContinueOnFailure
-	process.Remembers = parsed.Once.On
+	process.Remembers, process.SpendLimit = parsed.Once.On, parsed.DailySpendLimit
 	err = tx.AddVersion(models.Version{
 		Process: process.Name, Number: process.Version, PublishedAt: tx.Now(), PublishedBy: actor.Name, Source: draft.Source,
 	})

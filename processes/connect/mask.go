@@ -49,16 +49,22 @@ func (m *Mask) With(secrets ...string) *Mask {
 	return newMask(forms)
 }
 
-// And returns a Mask that hides what either does.
-func (m *Mask) And(other *Mask) *Mask {
-	switch {
-	case other == nil:
-		return m
-	case m == nil:
-		return other
-	default:
-		return newMask(slices.Concat(m.forms, other.forms))
+// And returns a Mask that also hides what others do.
+func (m *Mask) And(others ...*Mask) *Mask {
+	var forms []string
+	for _, other := range others {
+		switch {
+		case other == nil:
+		case m == nil:
+			m = other
+		default:
+			forms = append(forms, other.forms...)
+		}
 	}
+	if forms == nil {
+		return m
+	}
+	return newMask(append(forms, m.forms...))
 }
 
 func newMask(forms []string) *Mask {

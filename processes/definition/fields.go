@@ -52,6 +52,9 @@ func kindsFor(target reflect.Value) map[string]reflect.Value {
 func (d *decoder) structure(n *node, target reflect.Value, owner field) {
 	before := d.count
 	fields := fieldsOf(target.Type())
+	if _, short := fields[0].tag.Lookup("short"); short && n.shape == scalar {
+		n = &node{place: n.place, shape: object, entries: []entry{{&node{place: n.place, text: fields[0].key}, n}}}
+	}
 	if fields[0].option == "whole" {
 		owner.tag = fields[0].tag
 		d.required(n, target.FieldByIndex(fields[0].index), owner)

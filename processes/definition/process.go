@@ -12,6 +12,8 @@
 //	items                  the most items a list may hold
 //	pattern, form          a regular expression for text, and the same in words
 //	unique                 on a list: the field whose value no two items share, in any such list
+//	short                  a single value in place of the struct stands for this field
+//	runs                   the field names a process
 //	connects               the type of the connection that the field names
 //	doc                    what the field is for
 //
@@ -27,6 +29,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/baton/baton/models/money"
+	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/expression"
 	"github.com/baton/baton/processes/sources"
@@ -40,21 +44,26 @@ const (
 
 // Process is a parsed file with its expressions compiled. Runs share it and only read it.
 type Process struct {
-	Name        string          `field:"name,required" max:"64" pattern:"^[a-z0-9][a-z0-9-]*$" form:"lower-case letters, digits and -, such as invoice-reminders" doc:"Names the process in addresses"`
-	Title       string          `field:"title" max:"200" doc:"Names the process on pages"`
-	Description string          `field:"description" max:"10000" doc:"What the process is for"`
-	Variables   map[string]any  `field:"variables" doc:"Values that expressions read as vars"`
-	Schedule    Schedule        `field:"schedule" doc:"When the next run follows"`
-	Source      Source          `field:"source,filled" doc:"Where records come from; the job's payload unless given"`
-	GroupBy     expression.Expr `field:"group_by,filled" doc:"Makes one record {key, items} of the records for which this is the same"`
-	Expect      Expect          `field:"expect" doc:"How many records a fetch should give"`
-	Key         expression.Expr `field:"key" doc:"Names a record in History and search"`
-	Once        Once            `field:"once" doc:"Skip keys that an earlier run completed: true, or for how long, such as 7d"`
-	Concurrency int             `field:"concurrency" default:"8" min:"1" max:"1000" doc:"Records in flight"`
-	Before      []Step          `field:"before" items:"200" unique:"id" stage:"before" doc:"What happens once, ahead of the fetch"`
-	Steps       []Step          `field:"steps,filled" items:"200" unique:"id" doc:"What happens to each record"`
-	After       []Step          `field:"after" items:"200" unique:"id" stage:"after" doc:"What happens once the records have been worked through"`
-	Output      expression.Tree `field:"output" doc:"What the run hands on: to a parent that waits for it, and as run.last_output"`
+	Name            string          `field:"name,required" max:"64" pattern:"^[a-z0-9][a-z0-9-]*$" form:"lower-case letters, digits and -, such as invoice-reminders" doc:"Names the process in addresses"`
+	Title           string          `field:"title" max:"200" doc:"Names the process on pages"`
+	Description     string          `field:"description" max:"10000" doc:"What the process is for"`
+	Variables       map[string]any  `field:"variables" doc:"Values that expressions read as vars"`
+	Schedule        Schedule        `field:"schedule" doc:"When the next run follows"`
+	Source          Source          `field:"source,filled" doc:"Where records come from; the job's payload unless given"`
+	GroupBy         expression.Expr `field:"group_by,filled" doc:"Makes one record {key, items} of the records for which this is the same"`
+	Expect          Expect          `field:"expect" doc:"How many records a fetch should give"`
+	Key             expression.Expr `field:"key" doc:"Names a record in History and search"`
+	Once            Once            `field:"once" doc:"Skip keys that an earlier run completed: true, or for how long, such as 7d"`
+	Concurrency     int             `field:"concurrency" default:"8" min:"1" max:"1000" doc:"Records in flight"`
+	Before          []Step          `field:"before" items:"200" unique:"id" stage:"before" doc:"What happens once, ahead of the fetch"`
+	Steps           []Step          `field:"steps,filled" items:"200" unique:"id" doc:"What happens to each record"`
+	After           []Step          `field:"after" items:"200" unique:"id" stage:"after" doc:"What happens once the records have been worked through"`
+	Output          expression.Tree `field:"output" doc:"What the run hands on: to a parent that waits for it, and as run.last_output"`
+	Timeout         time.Duration   `field:"timeout" doc:"How long the whole run may take, waiting included; no limit unless given"`
+	Callable        bool            `field:"callable" doc:"Other processes may run this one as a child"`
+	OnFailure       Remedy          `field:"on_failure" doc:"A process to start when a run fails"`
+	DailySpendLimit *money.Amount   `field:"daily_spend_limit" doc:"The most that the steps' costs may add up to in a day"`
+	OnLimit         string          `field:"on_limit" enum:"delay,fail" default:"delay" doc:"Whether a record that meets a spend limit waits for the next day or fails"`
 
 	// LooksBack says that the file may read run.last_success_at or run.last_output, which cost a query.
 	LooksBack bool
@@ -148,6 +157,17 @@ func (m *Minutes) UnmarshalText(text []byte) error {
 	}
 	*m = Minutes(time.Duration(milliseconds.IntPart()) * time.Millisecond)
 	return nil
+}
+
+// Remedy names the process that follows a failure.
+type Remedy struct {
+	Process string   `field:"process,required" short:"" max:"64" runs:"" doc:"Its name"`
+	When    []string `field:"when" enum:"failed,partial" doc:"The outcomes that start it; failed unless given"`
+}
+
+// Follows reports whether the remedy is for an outcome.
+func (r Remedy) Follows(outcome status.Run) bool {
+	return r.Process != "" && (slices.Contains(r.When, string(outcome)) || len(r.When) == 0 && outcome == status.RunFailed)
 }
 
 // Expect bounds the number of records.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/baton/baton/models/money"
 	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/connect"
 	"github.com/baton/baton/processes/expression"
@@ -39,6 +40,7 @@ type Step struct {
 	OnError     string          `field:"on_error" enum:"fail_record,continue,fail_run" default:"fail_record" doc:"What an error leads to"`
 	OnInterrupt string          `field:"on_interrupt" enum:"repeat,fail" doc:"What becomes of a changing step that a crash catches in flight"`
 	WarnIf      expression.Expr `field:"warn_if,filled" doc:"Marks the finished step with a warning when true"`
+	Cost        Cost            `field:"cost" doc:"What each attempt costs, for the spend limits"`
 	Secret      bool            `field:"secret" doc:"Encrypt the output and never show it"`
 	Changes     *bool           `field:"changes" doc:"Whether the step changes something outside, where its kind would be judged wrongly"`
 	Kind        steps.Kind      `field:",kind"`
@@ -136,4 +138,37 @@ func (f *Factor) UnmarshalText(text []byte) error {
 	}
 	*f = Factor(factor)
 	return nil
+}
+
+// Cost is what an attempt costs: a number, or a template that gives one.
+type Cost struct {
+	Fixed    money.Amount
+	Template expression.Template
+}
+
+// UnmarshalText reads either.
+func (c *Cost) UnmarshalText(text []byte) error {
+	if strings.Contains(string(text), "{{") {
+		return c.Template.UnmarshalText(text)
+	}
+	return c.Fixed.UnmarshalText(text)
+}
+
+// IsZero reports whether the step is free.
+func (c Cost) IsZero() bool { return c.Fixed == 0 && c.Template.IsZero() }
+
+// For works out the cost for one record.
+func (c Cost) For(scope *expression.Scope) (money.Amount, error) {
+	if c.Template.IsZero() {
+		return c.Fixed, nil
+	}
+	text, err := c.Template.Render(scope)
+	if err != nil {
+		return 0, err
+	}
+	number, err := expression.ParseNumber(text)
+	if err != nil {
+		return 0, err
+	}
+	return money.Of(number)
 }

@@ -24,6 +24,11 @@ func Kinds() map[string]Kind {
 		"email":   new(Email),
 		"export":  new(Export),
 		"command": new(Command),
+
+		"wait":             new(Wait),
+		"approval":         new(Approval),
+		"run_process":      new(RunProcess),
+		"schedule_process": new(ScheduleProcess),
 	}
 }
 
@@ -65,23 +70,15 @@ type Call struct {
 	Scope *expression.Scope
 	Env   *connect.Env
 	// Key is sent as Idempotency-Key or in the Message-ID. It is empty for a step that changes nothing.
-	Key string
-	Log func(message string)
+	Key  string
+	Log  func(message string)
+	Desk Desk
 	// Records streams the run's records in source order. It is nil outside `after`.
 	Records iter.Seq2[Outcome, error]
 }
 
 // ErrFiltered ends a record as skipped.
 var ErrFiltered = errors.New("the record was filtered out")
-
-// Park is the error of a step that has to wait. Its record holds no worker meanwhile, and the step is run again then.
-type Park struct {
-	Until time.Time
-	// Reason is shown with the record.
-	Reason string
-}
-
-func (p *Park) Error() string { return p.Reason }
 
 // Failure is an error from outside. Any other error of a step had no effect and would recur.
 type Failure struct {

@@ -72,11 +72,13 @@ func TestWritesWhoseAcknowledgementIsLostCountOnce(t *testing.T) {
 	defer work(t, worker)()
 
 	r.office.reject("mark", 3)
-	r.publish("schedule: {period_minutes: 60, expression: 'record.id == 5 ? \"100ms\" : nil'}", rows(12), "concurrency: 4", steps(post("send"), post("mark")))
+	r.publishAs("child", callable, steps(`{id: a, set: {b: 1}}`))
+	r.publish("schedule: {period_minutes: 60, expression: 'record.id == 5 ? \"100ms\" : nil'}", rows(12), "concurrency: 4", steps(post("send", "cost: 1"), post("mark"), callChild))
 	run := r.run(status.RunPartial)
 	r.same("counts", []int{run.Total, run.Completed, run.Failed, run.Steps[0].Completed}, []int{12, 11, 1, 12})
 	r.same("calls", [][]int{r.office.ids("send"), r.office.ids("mark")}, [][]int{upTo(12), upTo(12)})
 	r.same("log entries", len(must(r.read().Log(models.LogFilter{RunID: run.ID}, models.Paging{})).Items), 1)
 	r.same("runs and next jobs", []int{len(r.runs()), len(r.nextJobs())}, []int{1, 1})
+	r.same("cost, spend and children", []any{run.Cost, r.spent().Today, len(r.children(run))}, "[12.00 12.00 11]")
 	r.same("commits were cut", proxy.commits.Load() > 6, true)
 }

@@ -75,8 +75,10 @@ func (r *rig) actAtRandom(d *dice) error {
 		return errorOf(r.request(control.JobRequest{RunAt: at, Cycle: pick(d, "", "", control.Move, control.Move, control.Parallel, control.None)}))
 	case n < 48:
 		r.travel(pick(d, 6*time.Minute, 11*time.Minute, 2*time.Hour))
-	case n < 60:
+	case n < 56:
 		return errorOf(r.Control.Requeue(r.ctx, admin, run))
+	case n < 60:
+		return errorOf(r.Control.Resume(r.ctx, admin, run, control.Selection{}))
 	case n < 66:
 		open := must(r.read().Jobs(models.JobFilter{Statuses: []status.Job{status.JobScheduled}}, models.Paging{})).Items
 		return errorOf(r.Control.CancelJob(r.ctx, admin, pick(d, open...).ID))
@@ -106,8 +108,20 @@ func (r *rig) holdsGuarantees() {
 		"live cycles out of step with their process": `SELECT COUNT(*) FROM cycles c JOIN processes p ON p.name = c.process
 			WHERE c.status <> 'stopped' AND (c.status = 'paused') <> p.paused`,
 		"jobs held with no pause": `SELECT COUNT(*) FROM jobs j JOIN processes p ON p.name = j.process WHERE j.held AND NOT p.paused`,
-		"runs without exactly the job they need": `SELECT COUNT(*) FROM runs r WHERE (r.status IN ('running', 'waiting')) <>
+		"runs without exactly the job they need": `SELECT COUNT(*) FROM runs r WHERE 
+			(r.status = 'running' OR r.status = 'waiting' AND (r.wake_at > 0 OR r.deadline > 0)) <>
 			(SELECT COUNT(*) FROM jobs WHERE run_id = r.id AND status IN ('scheduled', 'running'))`,
+		"records that nothing will wake": `SELECT COUNT(*) FROM records c JOIN runs r ON r.id = c.run_id
+			WHERE r.finished_at = 0 AND c.status = 'delayed' AND c.wake_at >= 4611686018427387904
+			AND NOT EXISTS (SELECT 1 FROM approvals a WHERE a.run_id = r.id AND a.idx = c.idx AND a.status = 'open')
+			AND NOT EXISTS (SELECT 1 FROM jobs j LEFT JOIN runs child ON child.id = j.run_id WHERE j.parent_run_id = r.id AND j.parent_index = c.idx
+				AND (j.status = 'scheduled' OR child.finished_at = 0))
+			AND NOT EXISTS (SELECT 1 FROM processes p WHERE p.name = r.process AND p.paused AND c.note LIKE 'Held%')`,
+		"waiting runs that will wake too late": `SELECT COUNT(*) FROM records c JOIN runs r ON r.id = c.run_id
+			WHERE r.status = 'waiting' AND (c.status IN ('waiting', 'running') AND c.idx >= 0
+				OR c.status = 'delayed' AND c.wake_at < 4611686018427387904 AND (r.wake_at = 0 OR c.wake_at < r.wake_at))`,
+		"days over their spend limit":    `SELECT COUNT(*) FROM spend s, spend_settings w WHERE s.process = '' AND s.amount > w.daily_limit`,
+		"costs that spend does not have": `SELECT (SELECT COALESCE(SUM(cost), 0) FROM runs) <> (SELECT COALESCE(SUM(amount), 0) FROM spend WHERE process = '')`,
 		"runs whose counters are wrong": `SELECT COUNT(*) FROM runs r WHERE r.total > 0 AND (
 			r.completed <> (SELECT COUNT(*) FROM records WHERE run_id = r.id AND idx >= 0 AND status = 'completed') OR
 			r.failed <> (SELECT COUNT(*) FROM records WHERE run_id = r.id AND idx >= 0 AND status = 'failed'))`,

@@ -125,6 +125,12 @@ func (r *rig) crash() {
 
 func (r *rig) travel(d time.Duration) { r.ahead.Add(int64(d)) }
 
+// leap is travel while a step is in flight: the leases move on too, as they would have been renewed.
+func (r *rig) leap(d time.Duration) {
+	r.exec(fmt.Sprintf("UPDATE jobs SET lease_until = lease_until + %d WHERE status = 'running'", d.Milliseconds()))
+	r.travel(d)
+}
+
 func (r *rig) read() models.Reader { return r.Store.Read(r.ctx) }
 
 func (r *rig) exec(statement string) { check(r.DB.Read(r.ctx).Exec(statement).Error) }

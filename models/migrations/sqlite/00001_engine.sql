@@ -21,6 +21,7 @@ CREATE TABLE processes (
   period              INTEGER NOT NULL,
   continue_on_failure INTEGER NOT NULL,
   remembers           INTEGER NOT NULL,
+  spend_limit         INTEGER,
   draft_changed       INTEGER NOT NULL
 );
 
@@ -65,6 +66,14 @@ CREATE TABLE jobs (
   run_id        BLOB,
   source_run_id BLOB,
   second_try    INTEGER NOT NULL,
+  version       INTEGER NOT NULL,
+  parent_run_id BLOB,
+  parent_index  INTEGER NOT NULL,
+  awaited       BOOLEAN NOT NULL,
+  depth         INTEGER NOT NULL,
+  remedial      BOOLEAN NOT NULL,
+  by_hand       BOOLEAN NOT NULL,
+  selection     BLOB,
   unique_key    BLOB,
   claim         BLOB,
   lease_until   INTEGER NOT NULL,
@@ -72,9 +81,11 @@ CREATE TABLE jobs (
   commits_seen  INTEGER NOT NULL,
   scheduled_by  TEXT NOT NULL,
   triggered_at  INTEGER NOT NULL,
+  sealed        BLOB,
   payload       BLOB
 );
 CREATE UNIQUE INDEX jobs_unique ON jobs (unique_key);
+CREATE INDEX jobs_of_parent ON jobs (parent_run_id, id) WHERE parent_run_id IS NOT NULL;
 CREATE INDEX jobs_due ON jobs (status, run_at, id);
 CREATE INDEX jobs_of_process ON jobs (process, status, run_at, id);
 
@@ -92,15 +103,27 @@ CREATE TABLE runs (
   active_job_id BLOB,
   next_job_id   BLOB,
   mend_job_id   BLOB,
+  resume_job_id BLOB,
+  resumed       INTEGER NOT NULL,
+  after_left    BOOLEAN NOT NULL,
   cycle_id      BLOB,
   source_run_id BLOB,
   second_try    INTEGER NOT NULL,
+  parent_run_id BLOB,
+  parent_index  INTEGER NOT NULL,
+  awaited       BOOLEAN NOT NULL,
+  depth         INTEGER NOT NULL,
+  remedial      BOOLEAN NOT NULL,
+  by_hand       BOOLEAN NOT NULL,
   started_by    TEXT NOT NULL,
   started_at    INTEGER NOT NULL,
   read_at       INTEGER NOT NULL,
   fetched_at    INTEGER NOT NULL,
   finished_at   INTEGER NOT NULL,
   wake_at       INTEGER NOT NULL,
+  deadline      INTEGER NOT NULL,
+  paused_at     INTEGER NOT NULL,
+  signals       INTEGER NOT NULL,
   total         INTEGER NOT NULL,
   largest       INTEGER NOT NULL,
   completed     INTEGER NOT NULL,
@@ -108,6 +131,8 @@ CREATE TABLE runs (
   skipped       INTEGER NOT NULL,
   frontier      INTEGER NOT NULL,
   commits       INTEGER NOT NULL,
+  cost          INTEGER NOT NULL,
+  causes        BLOB,
   doom          TEXT NOT NULL,
   error         TEXT NOT NULL,
   steps         BLOB NOT NULL
@@ -126,6 +151,7 @@ CREATE TABLE records (
   input      BLOB NOT NULL,
   sealed     BLOB,
   seed       BLOB,
+  resumed_in BLOB,
   PRIMARY KEY (run_id, idx)
 );
 CREATE INDEX records_by_status ON records (run_id, status, wake_at, idx);

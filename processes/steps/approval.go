@@ -1,0 +1,61 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/mail"
+	"time"
+
+	"github.com/baton/baton/processes/expression"
+)
+
+// Approval holds a record until a person has said yes.
+type Approval struct {
+	inside
+	Message   expression.Template `field:"message,required" short:"" doc:"What the person is asked"`
+	Approvers expression.Tree     `field:"approvers" doc:"The e-mail addresses of those who may answer; any operator unless given"`
+	Expires   time.Duration       `field:"expires" doc:"How long they have, after which the step fails; no limit unless given"`
+}
+
+// Effect is Changes.
+func (*Approval) Effect() Effect { return Changes }
+
+// Run gives {by, comment}.
+func (a *Approval) Run(_ context.Context, call *Call) (_ any, err error) {
+	question := Question{Expires: min(a.Expires, longestWait)}
+	if question.Message, err = a.Message.Render(call.Scope); err != nil {
+		return nil, err
+	}
+	if question.Approvers, err = a.approvers(call.Scope); err != nil {
+		return nil, fmt.Errorf("approvers: %w", err)
+	}
+	return call.Desk.Ask(question)
+}
+
+func (a *Approval) approvers(scope *expression.Scope) (addresses []string, err error) {
+	if a.Approvers.IsZero() {
+		return nil, nil
+	}
+	value, err := a.Approvers.Eval(scope)
+	if err != nil {
+		return nil, err
+	}
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		parsed, err := mail.ParseAddressList(expression.Text(item))
+		if err != nil {
+			return nil, fmt.Errorf("%q is not an e-mail address", expression.Excerpt(expression.Text(item), 60))
+		}
+		for _, address := range parsed {
+			addresses = append(addresses, address.Address)
+		}
+	}
+	if len(addresses) == 0 {
+		return nil, errors.New("the list is empty; leave it out to let any operator answer")
+	}
+	return addresses, nil
+}

@@ -1,0 +1,70 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/baton/baton/processes/expression"
+)
+
+// leastNotice is how far ahead a scheduled child must be.
+const leastNotice = 10 * time.Second
+
+// Callee is the part of a step that names a child.
+type Callee struct {
+	inside
+	Process string          `field:"process,required" short:"" max:"64" runs:"" doc:"A published process with callable: true"`
+	Payload expression.Tree `field:"payload" doc:"The child's trigger.payload, and its records if it has no source"`
+}
+
+// Effect is Changes.
+func (*Callee) Effect() Effect { return Changes }
+
+func (c *Callee) child(scope *expression.Scope) (Child, error) {
+	payload, err := c.Payload.Eval(scope)
+	return Child{c.Process, payload}, err
+}
+
+// RunProcess runs another process and waits for it.
+type RunProcess struct {
+	Callee
+	AllowPartial bool `field:"allow_partial" doc:"A partial child is no failure"`
+}
+
+// Run gives the child's output.
+func (r *RunProcess) Run(_ context.Context, call *Call) (any, error) {
+	child, err := r.child(call.Scope)
+	if err != nil {
+		return nil, err
+	}
+	return call.Desk.RunChild(child, r.AllowPartial)
+}
+
+// ScheduleProcess queues one run of another process and goes on.
+type ScheduleProcess struct {
+	Callee
+	At expression.Template `field:"at,required" doc:"A time with its zone, or a duration from now; at least 10 seconds ahead"`
+}
+
+// Run gives {job_id}.
+func (s *ScheduleProcess) Run(_ context.Context, call *Call) (any, error) {
+	child, err := s.child(call.Scope)
+	if err != nil {
+		return nil, err
+	}
+	now := call.Scope.Now()
+	at, err := moment("at", s.At, call.Scope)
+	if err != nil {
+		return nil, err
+	}
+	// now() drops what is below a millisecond.
+	if at.Before(now.Truncate(time.Millisecond).Add(leastNotice)) {
+		return nil, fmt.Errorf(`"at" is %s, and must be at least 10 seconds ahead; run_process runs a child now`, expression.Text(at))
+	}
+	id, err := call.Desk.ScheduleChild(child, at)
+	if err != nil {
+		return nil, err
+	}
+	return map[string]any{"job_id": id}, nil
+}
