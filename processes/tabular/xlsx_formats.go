@@ -72,7 +72,7 @@ func parseNumberFormat(code string) (f numberFormat) {
 	if len(sections) == 0 {
 		return f
 	}
-	timed, pointed, isCode := false, false, true
+	timed, counted, pointed, isCode := false, false, false, true
 	for _, token := range sections[0].Items {
 		switch token.TType {
 		case nfp.TokenTypeDateTimes:
@@ -82,9 +82,14 @@ func parseNumberFormat(code string) (f numberFormat) {
 		case nfp.TokenTypeElapsedDateTimes:
 			f.elapsed = true
 		case nfp.TokenTypeZeroPlaceHolder:
+			counted = counted || !timed
 			if f.mask += strings.Repeat(maskDigit, len(token.TValue)); pointed {
 				f.places += len(token.TValue)
 			}
+		case nfp.TokenTypeHashPlaceHolder:
+			// 0#### pads like 00000.
+			counted, isCode = true, isCode && strings.Contains(f.mask, maskDigit)
+			f.mask += strings.Repeat(maskDigit, len(token.TValue))
 		case nfp.TokenTypeLiteral:
 			f.mask += token.TValue
 		case nfp.TokenTypeDecimalPoint:
@@ -99,7 +104,10 @@ func parseNumberFormat(code string) (f numberFormat) {
 		}
 	}
 	f.date = f.date || timed && !f.clock
-	if !isCode || strings.Count(f.mask, maskDigit) < 2 {
+	if counted && !f.elapsed { // The D of a bare "0.00 DKK" is no day.
+		f.date, f.clock = false, false
+	}
+	if !isCode || timed || strings.Count(f.mask, maskDigit) < 2 || isCurrency([]byte(strings.Trim(f.mask, maskDigit+" "))) {
 		f.mask = ""
 	}
 	f.mask = strings.TrimSpace(f.mask)
