@@ -15,6 +15,8 @@ import (
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/handlers/web"
 	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/jobs/notify"
+	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/processes/catalog"
@@ -25,6 +27,8 @@ type Deps struct {
 	Store    *models.Store
 	Control  *control.Control
 	Catalog  *catalog.Catalog
+	Triggers *triggers.Triggers
+	Notifier *notify.Notifier
 	Accounts *accounts.Accounts
 	// AdminToken opens the API as an admin; when it is empty, no token does.
 	AdminToken string
@@ -47,7 +51,8 @@ func New(deps Deps) (http.Handler, error) {
 		return nil, err
 	}
 	err = api.Register(endpoints, api.Deps{
-		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Authenticate: guard.Bearer, Version: deps.Version,
+		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Triggers: deps.Triggers, Notifier: deps.Notifier,
+		Authenticate: guard.Bearer, Version: deps.Version,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("preparing the API: %w", err)
@@ -60,7 +65,8 @@ func New(deps Deps) (http.Handler, error) {
 	pages.Match([]string{http.MethodGet, http.MethodHead}, livePath, gin.WrapH(Health(deps.Ready)))
 	pages.Match([]string{http.MethodGet, http.MethodHead}, readyPath, gin.WrapH(Health(deps.Ready)))
 	err = web.Register(pages, web.Deps{
-		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Accounts: deps.Accounts, Guard: guard, Log: deps.Log,
+		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Triggers: deps.Triggers, Notifier: deps.Notifier,
+		Accounts: deps.Accounts, Guard: guard, Log: deps.Log,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("preparing the pages: %w", err)

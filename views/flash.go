@@ -1,5 +1,7 @@
 package views
 
+import "cmp"
+
 // Flash names the message that follows an action. Only the name travels
 // through the browser, so nobody can make a page say something else.
 type Flash string
@@ -23,13 +25,14 @@ const (
 	RunUnpaused     Flash = "run-unpaused"
 	RunStopped      Flash = "run-stopped"
 
+	KeyForgotten      Flash = "key-forgotten"
 	ConnectionSaved   Flash = "connection-saved"
 	ConnectionDeleted Flash = "connection-deleted"
 )
 
 // Text is the message, or empty for an unknown name.
 func (f Flash) Text() string {
-	return map[Flash]string{
+	return cmp.Or(f.triggerText(), f.notificationText(), map[Flash]string{
 		Welcome:         "Your account is ready, and you are signed in.",
 		SignedOut:       "You are signed out.",
 		TimezoneSaved:   "Timezone saved.",
@@ -49,5 +52,6 @@ func (f Flash) Text() string {
 
 		ConnectionSaved:   "Connection saved. Test it to see that it works.",
 		ConnectionDeleted: "Connection deleted.",
-	}[f]
+		KeyForgotten:      "Key forgotten. The next run treats it as new.",
+	}[f])
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/tabular"
 )
 
@@ -14,7 +15,7 @@ type RecordsCSV struct{ csv *tabular.CSV }
 // NewRecordsCSV starts the file with its header.
 func NewRecordsCSV(w io.Writer, run models.Run) (RecordsCSV, error) {
 	header := []string{"record", "key", "status", "note", "input"}
-	for _, step := range run.Steps {
+	for _, step := range run.Steps.Of(status.EachRecord) {
 		header = append(header, step.ID+".status", step.ID+".error", step.ID+".output")
 	}
 	csv, err := tabular.NewCSV(w, ',', header)

@@ -1,6 +1,6 @@
 // Package views draws the pages. Each page is a type here, which holds its data
 // and its wording, and a file in templates/pages. The components that pages
-// share are in templates/parts, and their look is in static/baton.css.
+// share are in templates/parts, and their look is in styles.
 package views
 
 import (
@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-//go:embed templates static
+//go:embed templates static styles
 var files embed.FS
 
 // Page is the data of one page.
@@ -28,19 +28,15 @@ type Page interface {
 type Views struct {
 	pages map[string]*template.Template
 	// Static holds the stylesheet, the scripts and the favicon.
-	Static fs.FS
+	Static map[string][]byte
 	// Stamp changes with any static file. Pages link to /static/STAMP/NAME, so browsers can keep those for good.
 	Stamp string
 }
 
 // New parses the pages.
 func New() (*Views, error) {
-	static, err := fs.Sub(files, "static")
-	if err != nil {
-		return nil, err
-	}
-	v := &Views{pages: map[string]*template.Template{}, Static: static}
-	if v.Stamp, err = stamp(static); err != nil {
+	v := &Views{pages: map[string]*template.Template{}}
+	if err := v.readStatic(); err != nil {
 		return nil, fmt.Errorf("reading the static files: %w", err)
 	}
 	names, err := fs.Glob(files, "templates/pages/*.html")
@@ -84,15 +80,26 @@ func (v *Views) funcs() template.FuncMap {
 	}
 }
 
-func stamp(static fs.FS) (string, error) {
+// readStatic joins the files in styles, in name order, into the one stylesheet.
+func (v *Views) readStatic() error {
+	names, err := fs.Glob(files, "st*/*")
+	if err != nil {
+		return err
+	}
+	v.Static = map[string][]byte{}
 	sum := sha256.New()
-	err := fs.WalkDir(static, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+	for _, name := range names {
+		content, err := files.ReadFile(name)
+		if err != nil {
 			return err
 		}
-		content, err := fs.ReadFile(static, name)
+		folder, served := path.Split(name)
+		if folder == "styles/" {
+			served = "baton.css"
+		}
+		v.Static[served] = append(v.Static[served], content...)
 		sum.Write(content)
-		return err
-	})
-	return hex.EncodeToString(sum.Sum(nil)[:6]), err
+	}
+	v.Stamp = hex.EncodeToString(sum.Sum(nil)[:6])
+	return nil
 }

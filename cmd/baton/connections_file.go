@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/processes/catalog"
 	"github.com/baton/baton/processes/connect"
-	"github.com/baton/baton/processes/connect/files"
-	"github.com/baton/baton/processes/connect/mail"
-	"github.com/baton/baton/processes/connect/sqldb"
 	"github.com/baton/baton/processes/definition"
 	"github.com/baton/baton/processes/expression"
 )
@@ -33,26 +31,11 @@ func (f connectionsFlag) connections() (connections []*connect.Connection, err e
 		return nil, fault.Errorf(fault.Invalid, "%s: %w", f.Connections, err)
 	}
 	for _, c := range connections {
-		if err := prepare(c); err != nil {
+		if err := catalog.CheckKind(c); err != nil {
 			return nil, fault.Errorf(fault.Invalid, "%s: connection %q: %w", f.Connections, c.Name, err)
 		}
 	}
 	return connections, nil
-}
-
-// prepare checks what only a connection's own package can, and finds the secrets inside a DSN.
-func prepare(c *connect.Connection) error {
-	switch c.Type {
-	case connect.SQL:
-		_, c.DSNSecrets = sqldb.Describe(c)
-		return sqldb.Check(c)
-	case connect.SMTP:
-		return mail.Check(c)
-	case connect.SFTP:
-		return files.Check(c)
-	default:
-		return nil
-	}
 }
 
 // unmet says why none of the connections meets a need, if none does.

@@ -53,6 +53,8 @@ func printLog(c console, read models.Reader, run models.Run) error {
 		for _, entry := range page.Items {
 			if entry.Step != "" {
 				fmt.Fprintf(&lines, "%-7s %s: %s\n", entry.Level, oneLine(strings.TrimSpace(entry.Step+" "+entry.Key)), oneLine(entry.Message))
+			} else if entry.Message != run.Error { // the summary has that
+				fmt.Fprintf(&lines, "%-7s %s\n", entry.Level, oneLine(entry.Message))
 			}
 		}
 		fmt.Fprint(c.errs, lines.String())

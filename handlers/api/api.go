@@ -14,6 +14,8 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/jobs/notify"
+	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/processes/catalog"
@@ -26,9 +28,11 @@ const (
 
 // Deps is what the endpoints need.
 type Deps struct {
-	Store   *models.Store
-	Control *control.Control
-	Catalog *catalog.Catalog
+	Store    *models.Store
+	Control  *control.Control
+	Catalog  *catalog.Catalog
+	Triggers *triggers.Triggers
+	Notifier *notify.Notifier
 	// Authenticate returns a request's context with its actor, or refuses the request.
 	Authenticate func(*http.Request) (context.Context, error)
 	Version      string
@@ -68,6 +72,9 @@ func Register(router *gin.Engine, deps Deps) error {
 	s.logRoutes()
 	s.workerRoutes()
 	s.connectionRoutes()
+	s.keyRoutes()
+	s.triggerRoutes()
+	s.notificationRoutes()
 
 	spec, err := json.Marshal(s.api.OpenAPI())
 	if err != nil {

@@ -50,7 +50,6 @@ type byName struct {
 }
 
 func (s *server) processRoutes() {
-	s.keyRoutes()
 	handle(s, route{at: "GET /processes", role: accounts.Viewer, id: "listProcesses", summary: "List processes by name"}, s.listProcesses)
 	handle(s, route{at: "GET /processes/{name}", role: accounts.Viewer, id: "getProcess", summary: "Get a process"},
 		func(ctx context.Context, in *byName) (Process, error) { return s.process(ctx, in.Name) })

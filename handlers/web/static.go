@@ -1,17 +1,22 @@
 package web
 
 import (
+	"bytes"
 	"net/http"
+	"time"
 
 	"github.com/gin-gonic/gin"
 )
 
+// static lets browsers keep a file for good. During an upgrade, another server's page may ask for its own stamp, which must not be kept with these files.
 func (s *site) static(c *gin.Context) {
-	// During an upgrade another server's page may ask for its own stamp, which must not be kept with these files.
-	caching := "no-store"
-	if c.Param("stamp") == s.views.Stamp {
-		caching = "public, max-age=31536000, immutable"
+	content, ok := s.views.Static[c.Param("name")]
+	if !ok {
+		c.Status(http.StatusNotFound)
+		return
 	}
-	c.Header("Cache-Control", caching)
-	http.ServeFileFS(c.Writer, c.Request, s.views.Static, c.Param("name"))
+	if c.Param("stamp") == s.views.Stamp {
+		c.Header("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	http.ServeContent(c.Writer, c.Request, c.Param("name"), time.Time{}, bytes.NewReader(content))
 }

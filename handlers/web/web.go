@@ -10,6 +10,8 @@ import (
 
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/jobs/notify"
+	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/processes/catalog"
@@ -21,6 +23,8 @@ type Deps struct {
 	Store    *models.Store
 	Control  *control.Control
 	Catalog  *catalog.Catalog
+	Triggers *triggers.Triggers
+	Notifier *notify.Notifier
 	Accounts *accounts.Accounts
 	Guard    *auth.Guard
 	Log      *slog.Logger
@@ -29,6 +33,7 @@ type Deps struct {
 type site struct {
 	Deps
 	views *views.Views
+	pages *gin.RouterGroup
 }
 
 // Register adds the pages to a server, and a page for addresses that have none.
@@ -37,7 +42,7 @@ func Register(engine *gin.Engine, deps Deps) error {
 	if err != nil {
 		return err
 	}
-	s := &site{deps, parsed}
+	s := &site{Deps: deps, views: parsed}
 	engine.GET("/static/:stamp/:name", s.static)
 	engine.NoRoute(s.Guard.Pages(), s.as(accounts.Viewer, notFound))
 
@@ -48,12 +53,8 @@ func Register(engine *gin.Engine, deps Deps) error {
 	engine.POST("/setup", s.open(completeSetup))
 	engine.GET("/enter", s.open(enter))
 
-	pages := engine.Group("/", s.Guard.Pages())
-	page := func(role accounts.Role, route string, show handler) { pages.GET(route, s.as(role, show)) }
-	form := func(role accounts.Role, route string, show, submit handler) {
-		page(role, route, show)
-		pages.POST(route, s.as(role, submit))
-	}
+	s.pages = engine.Group("/", s.Guard.Pages())
+	page, form := s.page, s.form
 	page(accounts.Viewer, "/", showOverview)
 	page(accounts.Viewer, "/jobs", showJobs)
 	page(accounts.Viewer, "/history", showHistory)
@@ -80,12 +81,26 @@ func Register(engine *gin.Engine, deps Deps) error {
 
 	form(accounts.Editor, "/new-process", showEditor, saveProcess)
 	form(accounts.Editor, "/processes/:name/edit", inProcess(showEditor), inProcess(saveProcess))
-	pages.POST("/check-process", s.as(accounts.Editor, checkProcess))
+	s.pages.POST("/check-process", s.as(accounts.Editor, checkProcess))
 
 	page(accounts.Editor, "/connections", showConnections)
 	form(accounts.Admin, "/new-connection", showConnection, saveConnection)
 	form(accounts.Admin, "/connections/:name", showConnection, saveConnection)
 	form(accounts.Admin, "/connections/:name/test", showConnections, testConnection)
 	form(accounts.Admin, "/connections/:name/delete", confirmDeleteConnection, deleteConnection)
+
+	page(accounts.Viewer, "/processes/:name/keys", inProcess(showKeys))
+	form(accounts.Operator, "/processes/:name/keys/forget", inProcess(confirmForget), forgetKey)
+	s.triggerRoutes()
+	s.notificationRoutes()
 	return nil
+}
+
+func (s *site) page(role accounts.Role, route string, show handler) {
+	s.pages.GET(route, s.as(role, show))
+}
+
+func (s *site) form(role accounts.Role, route string, show, submit handler) {
+	s.page(role, route, show)
+	s.pages.POST(route, s.as(role, submit))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/connect"
@@ -76,7 +77,7 @@ func (w *walker) pause(step *definition.Step, result *models.StepResult, cause e
 	if w.note(*result); !w.commit() {
 		return errInterrupted
 	}
-	if !sleep(w.going, park.Until.Sub(w.Store.Now())) {
+	if !jobs.Sleep(w.going, park.Until.Sub(w.Store.Now())) {
 		return park
 	}
 	return nil
@@ -88,7 +89,7 @@ func (w *walker) attempt(step *definition.Step, result *models.StepResult) (any,
 	}
 	ctx, effect := w.stepping, step.Effect()
 	call := steps.Call{
-		Scope: &w.scope, Env: w.env, Records: w.outcomes,
+		Scope: &w.scope, Env: w.env, Records: w.outcomes, Hide: w.hide,
 		Log: func(message string) { w.log(step, status.LevelInfo, message) },
 	}
 	_, inside := step.Kind.(steps.Inside)

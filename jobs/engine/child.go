@@ -140,7 +140,7 @@ func (d desk) childJob(child steps.Child) (job models.Job, published int, err er
 // jobFor returns a job, due now, that stems from this run.
 func (o *owner) jobFor(process string, origin status.Origin) models.Job {
 	return models.Job{
-		ID: models.NewID(), Kind: status.RunProcess, Process: process, Status: status.JobScheduled, RunAt: o.now(), Origin: origin,
+		ID: models.NewID(), Kind: status.RunProcess, Process: process, Status: status.JobScheduled, RunAt: o.Now(), Origin: origin,
 		ScheduledBy: o.run.Process, Lineage: models.Lineage{ParentRunID: o.run.ID, Depth: o.run.Depth + 1, Remedial: o.run.Remedial},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/jobs/lifecycle"
 	"github.com/baton/baton/jobs/queue"
 	"github.com/baton/baton/models"
@@ -65,11 +66,11 @@ func (e *Engine) awaitDue(ctx context.Context, id models.ID) (models.Job, error)
 	if err != nil {
 		return job, err
 	}
-	if !e.free(job, e.now().Add(queue.Early), e.now()) {
+	if !e.free(job, e.Now().Add(queue.Early), e.Now()) {
 		return job, errNotOurs
 	}
-	for job.RunAt > e.now() {
-		if !sleep(ctx, job.RunAt.Time().Sub(e.Store.Now())) {
+	for job.RunAt > e.Now() {
+		if !jobs.Sleep(ctx, job.RunAt.Time().Sub(e.Store.Now())) {
 			break
 		}
 	}

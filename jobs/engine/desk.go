@@ -35,7 +35,7 @@ func (d desk) WaitUntil(end time.Time) error {
 	if detail.Until == 0 && !end.After(d.Store.Now()) {
 		return nil
 	}
-	if detail.Until = cmp.Or(detail.Until, models.NotBefore(end)); detail.Until > d.now() {
+	if detail.Until = cmp.Or(detail.Until, models.NotBefore(end)); detail.Until > d.Now() {
 		return &steps.Park{Until: detail.Until.Time(), Reason: "Waiting at step " + d.step.ID}
 	}
 	return nil
@@ -90,7 +90,7 @@ func (d desk) lastAsked() (approval models.Approval, err error) {
 func (d desk) ask(question steps.Question) models.Approval {
 	approval := models.Approval{
 		ID: models.NewID(), Process: d.run.Process, RunID: d.run.ID, Index: d.record.Index, Key: d.record.Key, Step: d.step.ID,
-		Message: d.message(question.Message), Approvers: question.Approvers, Status: status.ApprovalOpen, AskedAt: d.now(),
+		Message: d.message(question.Message), Approvers: question.Approvers, Status: status.ApprovalOpen, AskedAt: d.Now(),
 	}
 	if question.Expires > 0 {
 		approval.ExpiresAt = approval.AskedAt.Add(question.Expires)

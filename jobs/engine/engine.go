@@ -7,31 +7,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 	"sync"
 	"time"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/jobs/queue"
 	"github.com/baton/baton/models"
-	"github.com/baton/baton/models/secrets"
-	"github.com/baton/baton/processes/catalog"
-	"github.com/baton/baton/processes/connect"
 )
 
 // Options are what a worker is made of. A zero number means the default.
 type Options struct {
-	Store   *models.Store
-	Catalog *catalog.Catalog
-	Queue   queue.Queue
-	Env     *connect.Env
-	Box     secrets.Box
-	Log     *slog.Logger
-	// URL is where people reach the pages, for links to runs.
-	URL string
+	jobs.Parts
+	Queue queue.Queue
 	// Jobs is how many jobs run at once.
 	Jobs int
-	// Tick is how often the worker looks for lost deliveries and ended leases.
-	Tick time.Duration
 	// Drain is how long a shutdown waits for steps in flight.
 	Drain time.Duration
 }
@@ -49,7 +38,6 @@ type Engine struct {
 // New returns a worker that has not started.
 func New(options Options) *Engine {
 	options.Jobs = cmp.Or(options.Jobs, 256)
-	options.Tick = cmp.Or(options.Tick, 500*time.Millisecond)
 	options.Drain = cmp.Or(options.Drain, 30*time.Second)
 	e := &Engine{Options: options}
 	e.leases, e.writer, e.repair = newLeases(e), newWriter(e), &repair{Engine: e}
@@ -95,18 +83,4 @@ func (e *Engine) Run(ctx context.Context) error {
 	loops.Go(func() { e.writer.Run(writing) })
 	defer e.writer.close()
 	return e.Queue.Run(starting, e.Jobs, func(id models.ID) { e.handle(lifetime{starting, stepping, writing}, id) })
-}
-
-func (e *Engine) now() models.Instant { return models.At(e.Store.Now()) }
-
-// sleep reports whether the whole time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -81,7 +81,7 @@ func (f *feeder) feed() error {
 		switch {
 		case len(f.woken) > 0:
 			f.hand(&f.woken)
-		case f.wakeAt != 0 && f.wakeAt <= f.now():
+		case f.wakeAt != 0 && f.wakeAt <= f.Now():
 			err = f.wake()
 		case len(f.waiting) > 0:
 			f.hand(&f.waiting)
@@ -158,7 +158,7 @@ func (f *feeder) load() (err error) {
 // wake loads delayed records that are due. It marks them running, so that nothing loads them twice.
 func (f *feeder) wake() error {
 	size := min(f.pageSize(), max(f.process.Concurrency, 64))
-	due, err := f.readTasks(func(r models.Reader) ([]models.Record, error) { return r.DueRecords(f.run.ID, f.now(), size) })
+	due, err := f.readTasks(func(r models.Reader) ([]models.Record, error) { return r.DueRecords(f.run.ID, f.Now(), size) })
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,6 @@ import (
 	"github.com/baton/baton/processes/sources"
 )
 
-// maxRecords is the most records in one run.
-const maxRecords = 10_000_000
-
 // Records move in and out of the store in batches this large, which keeps
 // memory flat and each transaction short.
 const (
@@ -70,7 +67,7 @@ func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
 
 func (s *staging) read() (err error) {
 	if s.trigger.UploadID.IsZero() {
-		s.readAt = s.now()
+		s.readAt = s.Now()
 	}
 	if s.needsSettling() {
 		s.phase = models.Settling
@@ -109,8 +106,8 @@ func (o *owner) sourceCall() *sources.Call {
 }
 
 func (s *staging) add(input []byte) error {
-	if s.counts.Total == maxRecords {
-		return fmt.Errorf("the source has more than %d records, the limit for one run", maxRecords)
+	if s.counts.Total == sources.MaxRecords {
+		return fmt.Errorf("the source has more than %d records, the limit for one run", sources.MaxRecords)
 	}
 	record, err := s.intake.admit(s.counts.Total, input)
 	if err != nil {
@@ -199,7 +196,7 @@ func (s *staging) seal(tx *models.Tx, run models.Run) (err error) {
 }
 
 func (o *owner) logEntry(level status.Level, message string) models.LogEntry {
-	return models.NewLogEntry(o.run, o.now(), level, o.shared.message(message))
+	return models.NewLogEntry(o.run, o.Now(), level, o.shared.message(message))
 }
 
 // discardUnsealed removes what a fetch that did not end has staged.

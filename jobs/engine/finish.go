@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 
 	"github.com/baton/baton/jobs/lifecycle"
@@ -24,18 +25,16 @@ func broke(err error) error {
 
 // conclude ends the job, given how its work ended. It gives up only when the
 // run is no longer its own or the worker is going down: nobody else would end the job.
-func (o *owner) conclude(outcome error) error {
-	concluding := trouble{doing: "ending the job of run " + o.run.ID.String()}
-	for {
-		err := o.tryToConclude(outcome)
-		if err == nil || errors.Is(err, errNotOurs) {
-			return err
+func (o *owner) conclude(outcome error) (err error) {
+	trying, done := context.WithCancel(o.life.writing)
+	defer done()
+	o.Every(trying, lastPause, "ending the job of run "+o.run.ID.String(), func(context.Context) error {
+		if err = o.tryToConclude(outcome); err == nil || errors.Is(err, errNotOurs) {
+			done()
 		}
-		concluding.note(o.life.writing, o.Log, err)
-		if !sleep(o.life.writing, lastPause) {
-			return err
-		}
-	}
+		return err
+	})
+	return err
 }
 
 func (o *owner) tryToConclude(outcome error) error {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/models"
 )
 
@@ -14,14 +15,14 @@ type heartbeat struct{ *Engine }
 // Run reports until ctx ends, and then takes the worker off the list.
 func (h heartbeat) Run(ctx context.Context) {
 	host, _ := os.Hostname() // only shown
-	worker := models.Worker{ID: models.NewID(), Host: host, StartedAt: h.now()}
-	for alive := true; alive; alive = sleep(ctx, models.Heartbeat) {
+	worker := models.Worker{ID: models.NewID(), Host: host, StartedAt: h.Now()}
+	for alive := true; alive; alive = jobs.Sleep(ctx, models.Heartbeat) {
 		_ = h.write(ctx, "reporting as alive", func(tx *models.Tx) error { // the next beat tries again
 			worker.SeenAt = tx.Now()
 			return tx.SaveWorker(worker)
 		})
 	}
-	_ = within(context.WithoutCancel(ctx), time.Second, func(ctx context.Context) error { // or else it goes silent
+	_ = jobs.Within(context.WithoutCancel(ctx), time.Second, func(ctx context.Context) error { // or else it goes silent
 		return h.Store.Write(ctx, func(tx *models.Tx) error { return tx.RemoveWorker(worker.ID) })
 	})
 }

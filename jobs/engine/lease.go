@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/models"
 )
 
@@ -69,14 +70,14 @@ func (l *leases) has(job models.ID) bool {
 }
 
 func (l *leases) holds(held *lease) bool {
-	return l.now().Add(leaseMargin) < models.Instant(held.until.Load())
+	return l.Now().Add(leaseMargin) < models.Instant(held.until.Load())
 }
 
 // await reports whether the lease certainly holds. While it may have lapsed it
 // waits for a renewal, or for ctx to end.
 func (l *leases) await(ctx context.Context, held *lease) bool {
 	for !l.holds(held) {
-		if !sleep(ctx, firstPause) {
+		if !jobs.Sleep(ctx, firstPause) {
 			return false
 		}
 	}
@@ -85,16 +86,17 @@ func (l *leases) await(ctx context.Context, held *lease) bool {
 
 // Run renews leases until ctx ends.
 func (l *leases) Run(ctx context.Context) {
-	renewing := trouble{doing: "renewing leases"}
-	for sleep(ctx, l.Tick) {
-		if due := l.due(); len(due) > 0 {
-			renewing.note(ctx, l.Log, within(ctx, leaseTime/3, func(ctx context.Context) error { return l.renew(ctx, due) }))
+	l.Every(ctx, l.Tick, "renewing leases", func(ctx context.Context) error {
+		due := l.due()
+		if len(due) == 0 {
+			return nil
 		}
-	}
+		return jobs.Within(ctx, leaseTime/3, func(ctx context.Context) error { return l.renew(ctx, due) })
+	})
 }
 
 func (l *leases) due() (due []*lease) {
-	limit := l.now().Add(leaseTime - renewAfter)
+	limit := l.Now().Add(leaseTime - renewAfter)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, held := range l.held {
@@ -106,12 +108,12 @@ func (l *leases) due() (due []*lease) {
 }
 
 func (l *leases) renew(ctx context.Context, due []*lease) error {
-	var jobs, claims []models.ID
+	var ids, claims []models.ID
 	for _, held := range due {
-		jobs, claims = append(jobs, held.job), append(claims, held.claim)
+		ids, claims = append(ids, held.job), append(claims, held.claim)
 	}
-	until := l.endFrom(l.now())
-	kept, err := models.Change(ctx, l.Store, func(tx *models.Tx) ([]models.ID, error) { return tx.RenewLeases(jobs, claims, until) })
+	until := l.endFrom(l.Now())
+	kept, err := models.Change(ctx, l.Store, func(tx *models.Tx) ([]models.ID, error) { return tx.RenewLeases(ids, claims, until) })
 	if err != nil {
 		l.repair.loseContact()
 		return err

@@ -2,9 +2,9 @@ package engine
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 )
@@ -21,7 +21,7 @@ const (
 // seemed to fail, so whatever is tried must be safe to repeat.
 func (e *Engine) outlast(ctx context.Context, doing string, try func(context.Context) error) error {
 	for pause := firstPause; ; pause = min(2*pause, lastPause) {
-		err := within(ctx, tryTime, try)
+		err := jobs.Within(ctx, tryTime, try)
 		if fault.CodeOf(err) != fault.Unavailable {
 			return err
 		}
@@ -32,16 +32,10 @@ func (e *Engine) outlast(ctx context.Context, doing string, try func(context.Con
 		if pause == firstPause {
 			e.Log.Warn("waiting for the store", "doing", doing, "error", err)
 		}
-		if !sleep(ctx, pause) {
+		if !jobs.Sleep(ctx, pause) {
 			return err
 		}
 	}
-}
-
-func within(ctx context.Context, limit time.Duration, try func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	return try(ctx)
 }
 
 func (e *Engine) write(ctx context.Context, doing string, change func(*models.Tx) error) error {
@@ -54,21 +48,4 @@ func read[T any](ctx context.Context, e *Engine, doing string, query func(models
 		return err
 	})
 	return result, err
-}
-
-// trouble logs when a loop's work begins to fail and when it works again, not each failure.
-type trouble struct {
-	doing   string
-	failing bool
-}
-
-func (t *trouble) note(ctx context.Context, log *slog.Logger, err error) {
-	switch {
-	case ctx.Err() != nil:
-	case err != nil && !t.failing:
-		log.Warn(t.doing+" failed; trying again until it works", "error", err)
-	case err == nil && t.failing:
-		log.Info(t.doing + " works again")
-	}
-	t.failing = err != nil
 }

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/jobs/queue"
 	"github.com/baton/baton/models"
 )
@@ -26,10 +27,7 @@ type repair struct {
 
 // Run repairs until ctx ends.
 func (r *repair) Run(ctx context.Context) {
-	repairing := trouble{doing: "delivering due jobs"}
-	for alive := true; alive; alive = sleep(ctx, r.Tick) {
-		repairing.note(ctx, r.Log, within(ctx, contactGap, r.once))
-	}
+	r.Every(ctx, r.Tick, "delivering due jobs", func(ctx context.Context) error { return jobs.Within(ctx, contactGap, r.once) })
 }
 
 // mayTakeOver says whether an ended lease means that its owner is gone. After a
@@ -47,7 +45,7 @@ func (r *repair) once(ctx context.Context) error {
 		r.loseContact()
 		return err
 	}
-	now := r.now()
+	now := r.Now()
 	if r.since.Load() == 0 || time.Since(r.lastContact) > contactGap+r.Tick {
 		r.since.Store(int64(now))
 	}
@@ -74,9 +72,9 @@ func (r *repair) once(ctx context.Context) error {
 	}
 }
 
-func (r *repair) send(ctx context.Context, jobs []models.Job) (anyAdded bool, err error) {
-	for _, job := range jobs {
-		added, err := r.Queue.Send(ctx, r.now(), job)
+func (r *repair) send(ctx context.Context, due []models.Job) (anyAdded bool, err error) {
+	for _, job := range due {
+		added, err := r.Queue.Send(ctx, r.Now(), job)
 		if err != nil {
 			return false, err
 		}

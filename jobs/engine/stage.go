@@ -12,10 +12,8 @@ import (
 	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/definition"
 	"github.com/baton/baton/processes/expression"
+	"github.com/baton/baton/processes/sources"
 )
-
-// maxOutput is the most bytes in a run's output, as in a record.
-const maxOutput = 10 << 20
 
 // runBefore does the steps under before, or recalls them, and puts their outputs in the
 // run's scope. It reports whether the source is wanted: a filter among them says no.
@@ -74,7 +72,7 @@ func (w *walker) runStage(index int, stage []definition.Step) (status.Record, er
 		if err := w.recall(t, stage); err != nil {
 			return "", broke(err)
 		}
-	case state.WakeAt <= w.now():
+	case state.WakeAt <= w.Now():
 		state = w.walk(t, stage)
 		w.uncommitted.Wait()
 	}
@@ -134,8 +132,8 @@ func (w *walker) storeOutput() error {
 	if err != nil {
 		return err
 	}
-	if len(encoded) > maxOutput {
-		return fmt.Errorf("it is over the limit of %d MiB", maxOutput>>20)
+	if len(encoded) > sources.MaxRecord {
+		return fmt.Errorf("it is over the limit of %d MiB", sources.MaxRecord>>20)
 	}
 	record := models.Record{RunID: w.run.ID, Index: models.OutputIndex, RecordState: models.RecordState{Status: status.RecordCompleted}}
 	if record.Input, record.Sealed, err = w.conceal(encoded, false); err != nil {

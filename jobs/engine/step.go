@@ -39,7 +39,7 @@ func (w *walker) outcome(step *definition.Step, result *models.StepResult) (any,
 }
 
 func (w *walker) note(result models.StepResult) {
-	result.EndedAt = w.now()
+	result.EndedAt = w.Now()
 	w.news.results = append(w.news.results, result)
 }
 

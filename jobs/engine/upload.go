@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/processes/sources"
 )
 
@@ -21,7 +22,7 @@ func (o *owner) source() (sources.Kind, error) {
 
 // sweepUploads removes abandoned uploads until ctx ends.
 func (e *Engine) sweepUploads(ctx context.Context) {
-	for sleep(ctx, time.Hour) {
+	for jobs.Sleep(ctx, time.Hour) {
 		_ = e.Store.RemoveAbandonedUploads(ctx) // the next round tries again
 	}
 }

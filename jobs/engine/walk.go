@@ -166,7 +166,7 @@ func (f filtered) Error() string { return "Filtered out by step " + f.step }
 func (filtered) Unwrap() error   { return steps.ErrFiltered }
 
 func (w *walker) log(step *definition.Step, level status.Level, message string) {
-	entry := models.NewLogEntry(w.run, w.now(), level, w.message(message))
+	entry := models.NewLogEntry(w.run, w.Now(), level, w.message(message))
 	entry.Step, entry.Key = step.ID, w.record.Key
 	w.news.log = append(w.news.log, entry)
 }

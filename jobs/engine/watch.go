@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/processes/expression"
 )
@@ -13,8 +14,8 @@ var errTimedOut = errors.New("outcome unknown: the run's timeout cut it off")
 
 // watch keeps the run and its row in touch while slow steps leave nothing to commit.
 func (o *owner) watch(id, claim models.ID, signals int64) {
-	for sleep(o.going, o.Tick) {
-		_ = within(o.going, tryTime, func(ctx context.Context) error { // the next tick tries again
+	for jobs.Sleep(o.going, o.Tick) {
+		_ = jobs.Within(o.going, tryTime, func(ctx context.Context) error { // the next tick tries again
 			run, err := o.Store.Read(ctx).Run(id)
 			if err != nil {
 				return err
@@ -22,7 +23,7 @@ func (o *owner) watch(id, claim models.ID, signals int64) {
 			o.heed(run.Halt)
 			if run.Signals != signals {
 				signals = run.Signals
-				o.alarm.set(o.now())
+				o.alarm.set(o.Now())
 			}
 			if frontier := int(o.frontier.Load()); frontier > run.Frontier {
 				return o.Store.Write(ctx, func(tx *models.Tx) error { return tx.SaveFrontier(id, claim, frontier) })
@@ -57,7 +58,7 @@ func (o *owner) keepDeadline() (stop func(), err error) {
 	}
 	if !overdue() {
 		go func() {
-			for sleep(stepping, min(o.Tick, max(time.Millisecond, deadline.Sub(o.Store.Now())))) && !overdue() {
+			for jobs.Sleep(stepping, min(o.Tick, max(time.Millisecond, deadline.Sub(o.Store.Now())))) && !overdue() {
 			}
 		}()
 	}

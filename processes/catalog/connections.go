@@ -109,8 +109,14 @@ func (c *Catalog) complete(connection *connect.Connection, row models.Connection
 	if err := connection.Check(); err != nil {
 		return err
 	}
+	return CheckKind(connection)
+}
+
+// CheckKind checks what only a connection's own package can, and finds the secrets inside a DSN.
+func CheckKind(connection *connect.Connection) error {
 	switch connection.Type {
 	case connect.SQL:
+		_, connection.DSNSecrets = sqldb.Describe(connection)
 		return sqldb.Check(connection)
 	case connect.SMTP:
 		return mail.Check(connection)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"html"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -159,6 +160,16 @@ func isCredentialHeader(at jsontext.Pointer) bool {
 
 func isCredentialName(name string) bool {
 	return slices.Contains([]string{"cookie", "set-cookie", "authorization", "proxy-authorization"}, strings.ToLower(name))
+}
+
+// HeaderCredentials returns the credentials in a request's cookie and authorization headers.
+func HeaderCredentials(header http.Header) (found []string) {
+	for name := range header {
+		if isCredentialName(name) {
+			found = append(found, credentialsIn(header.Get(name))...)
+		}
+	}
+	return found
 }
 
 // credentialsIn returns a header's value and the parts of it that are worth stealing.

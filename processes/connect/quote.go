@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/baton/baton/processes/expression"
@@ -24,18 +23,15 @@ func (e *Env) Quote(request *http.Request, text string) string {
 	if v, err := expression.Decode([]byte(text)); err == nil {
 		text = cmp.Or(messageIn(v), text)
 	}
-	text = e.Mask().Text(text) // before the cut, which would leave part of a secret unrecognised
-	for _, secret := range secrets(request) {
-		text = strings.ReplaceAll(text, secret, "***")
-	}
+	text = e.Mask().With(Credentials(request)...).Text(text) // before the cut, which would leave part of a secret unrecognised
 	if strings.HasPrefix(strings.TrimSpace(text), "<") {
 		text = markup.ReplaceAllString(text, " ")
 	}
 	return expression.Excerpt(text, 300)
 }
 
-// secrets lists the request's credentials in the forms a server may echo them, longest first.
-func secrets(request *http.Request) []string {
+// Credentials lists what a request's headers and query hold that looks like a credential.
+func Credentials(request *http.Request) []string {
 	var found []string
 	for _, set := range []map[string][]string{request.Header, request.URL.Query()} {
 		for name, values := range set {
@@ -54,13 +50,6 @@ func secrets(request *http.Request) []string {
 	for _, cookie := range request.Cookies() {
 		found = append(found, cookie.Value)
 	}
-	for _, secret := range found {
-		quoted := strconv.Quote(secret)
-		found = append(found, escapeQuery(secret), quoted[1:len(quoted)-1], strings.ReplaceAll(secret, "/", `\/`))
-	}
-	// Masking every "1" for a cookie of that value would leave nothing readable.
-	found = slices.DeleteFunc(found, func(secret string) bool { return len(secret) < 4 })
-	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
 	return found
 }
 

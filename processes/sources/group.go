@@ -14,8 +14,6 @@ import (
 const (
 	// groupMemory is how many bytes each of the two sorts holds before it turns to a temporary file.
 	groupMemory = 8 << 20
-	// maxGrouped keeps a source without end from filling the disk, since the run sees only the groups.
-	maxGrouped = 10_000_000
 	// maxWatched is how many groups have their size followed during the fetch, to refuse a large one early.
 	maxWatched = 4096
 
@@ -63,7 +61,7 @@ func (g *grouping) run(ctx context.Context, call *Call, source Kind, emit func([
 
 // add keeps a record as its key, a line break, which compact JSON never holds, and its text.
 func (g *grouping) add(record []byte) error {
-	if g.count++; g.count > maxGrouped {
+	if g.count++; g.count > MaxRecords {
 		return errors.New("group_by: the source has more than the limit of 10 million records")
 	}
 	key, digest, err := g.keyOf(record)
@@ -71,7 +69,7 @@ func (g *grouping) add(record []byte) error {
 		return fmt.Errorf("group_by: record %d: %w", g.count, err)
 	}
 	if size, watched := g.sizes[digest]; watched || len(g.sizes) < maxWatched {
-		if g.sizes[digest] += len(record); size+len(record) > maxRecord {
+		if g.sizes[digest] += len(record); size+len(record) > MaxRecord {
 			return groupTooLarge(key)
 		}
 	}
@@ -117,7 +115,7 @@ func (g *grouping) gather(ctx context.Context) error {
 			}
 			first, group = rank, append(append(append(group[:0], groupStart...), key...), groupMiddle...)
 		}
-		if group = append(group, record...); len(group)+len(groupEnd) > maxRecord {
+		if group = append(group, record...); len(group)+len(groupEnd) > MaxRecord {
 			return groupTooLarge(key)
 		}
 		return nil

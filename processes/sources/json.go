@@ -14,8 +14,7 @@ import (
 )
 
 const (
-	maxRecord = 10 << 20
-	maxPage   = 512 << 20
+	maxPage = 512 << 20
 )
 
 var (
@@ -39,7 +38,7 @@ func newJSONPage(input io.Reader) *jsonPage {
 // Read feeds the decoder, and stops it before it buffers a value past the limits.
 func (p *jsonPage) Read(buffer []byte) (int, error) {
 	const roomForSpaces = 4 << 10
-	if p.read-p.decoder.InputOffset() > maxRecord+roomForSpaces {
+	if p.read-p.decoder.InputOffset() > MaxRecord+roomForSpaces {
 		return 0, errRecordTooLarge
 	}
 	n, err := p.input.Read(buffer)
@@ -75,7 +74,7 @@ func (p *jsonPage) record(position int, emit func([]byte) error) error {
 	raw, err := p.decoder.ReadValue()
 	switch {
 	case err != nil:
-	case len(raw) > maxRecord:
+	case len(raw) > MaxRecord:
 		err = errRecordTooLarge
 	case !utf8.Valid(raw):
 		err = errors.New("its text is not UTF-8, and no other charset is stated")

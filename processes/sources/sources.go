@@ -11,6 +11,12 @@ import (
 	"github.com/baton/baton/processes/expression"
 )
 
+// The limits of one run's records.
+const (
+	MaxRecord  = 10 << 20
+	MaxRecords = 10_000_000
+)
+
 // Kinds returns an empty config of each kind, by its name in the process file.
 func Kinds() map[string]Kind {
 	return map[string]Kind{

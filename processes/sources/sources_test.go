@@ -113,8 +113,8 @@ func TestBadAnswersNameTheirCause(t *testing.T) {
 		{"", `[1][2]`, "more follows"},
 		{"", `[1,oops]`, "record 2: not valid JSON at byte 4"},
 		{"", "[\"caf\xe9\"]", "not UTF-8"},
-		{"", `[1,"` + strings.Repeat("a", maxRecord) + `"]`, "record 2: it is larger than the limit of 10 MiB"},
-		{"", `["` + strings.Repeat("a", 2*maxRecord), "record 1: it is larger than the limit of 10 MiB"},
+		{"", `[1,"` + strings.Repeat("a", MaxRecord) + `"]`, "record 2: it is larger than the limit of 10 MiB"},
+		{"", `["` + strings.Repeat("a", 2*MaxRecord), "record 1: it is larger than the limit of 10 MiB"},
 	} {
 		o := newOffice(t, answer(200, c[1]))
 		o.Records = c[0]

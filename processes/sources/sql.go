@@ -53,7 +53,7 @@ func (s *SQL) stream(ctx context.Context, call *Call, emit func([]byte) error) e
 	_, err := s.Run(ctx, call.Env, call.Scope, func(row []byte) error {
 		silence.Stop() // A slow store is not the database's silence.
 		defer silence.Reset(limit)
-		if count++; len(row) > maxRecord {
+		if count++; len(row) > MaxRecord {
 			return fmt.Errorf("row %d: %w", count, errRecordTooLarge)
 		}
 		return emit(row)

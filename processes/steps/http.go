@@ -46,6 +46,9 @@ func (h *HTTP) Run(ctx context.Context, call *Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(h.Headers) > 0 && call.Hide != nil {
+		call.Hide(connect.HeaderCredentials(request.Header)...)
+	}
 	if h.Records != "" || h.Paginate != nil {
 		return h.list(ctx, call, request)
 	}

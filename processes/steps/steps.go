@@ -70,7 +70,9 @@ type Call struct {
 	Scope *expression.Scope
 	Env   *connect.Env
 	// Key is sent as Idempotency-Key or in the Message-ID. It is empty for a step that changes nothing.
-	Key  string
+	Key string
+	// Hide has secrets masked in all that the record stores from here on.
+	Hide func(secrets ...string)
 	Log  func(message string)
 	Desk Desk
 	// Records streams the run's records in source order. It is nil outside `after`.

@@ -3,19 +3,24 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/baton/baton/configs"
 	"github.com/baton/baton/handlers"
+	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/jobs/engine"
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/jobs/queue"
+	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/database"
@@ -45,7 +50,9 @@ type App struct {
 	Control  *control.Control
 	Accounts *accounts.Accounts
 	Env      *connect.Env
-	Box      secrets.Box
+	Triggers *triggers.Triggers
+	Notifier *notify.Notifier
+	parts    jobs.Parts
 }
 
 // Open connects to the store and the queue, and migrates the store.
@@ -79,9 +86,12 @@ func (a *App) open(ctx context.Context) (err error) {
 	if err := os.MkdirAll(a.Env.FilesDir, 0o700); err != nil {
 		return fmt.Errorf("BATON_FILES_DIR: %w", err)
 	}
-	a.Box = key.Box()
 	a.Store = models.NewStore(a.DB, models.Hooks{Now: a.Now, Scheduled: queue.Feed(a.Queue)})
-	a.Catalog, a.Control, a.Accounts = catalog.New(a.Store, a.Box, a.Env), control.New(a.Store), accounts.New(a.DB, a.Store.Now)
+	a.Catalog, a.Control, a.Accounts = catalog.New(a.Store, key.Box(), a.Env), control.New(a.Store), accounts.New(a.DB, a.Store.Now)
+	a.parts = jobs.Parts{
+		Store: a.Store, Catalog: a.Catalog, Env: a.Env, Box: key.Box(), Log: a.Log, URL: a.PublicURL(), Tick: cmp.Or(a.Tick, jobs.DefaultTick),
+	}
+	a.Triggers, a.Notifier = triggers.New(a.parts), notify.New(a.parts)
 	return key.Verify(ctx, a.Store)
 }
 
@@ -103,16 +113,19 @@ func (a *App) connect(ctx context.Context) (err error) {
 
 // Work runs a worker until ctx ends and its steps in flight are recorded.
 func (a *App) Work(ctx context.Context) error {
-	return engine.New(engine.Options{
-		Store: a.Store, Catalog: a.Catalog, Queue: a.Queue, Env: a.Env, Box: a.Box, Log: a.Log,
-		URL: a.PublicURL(), Tick: a.Tick, Drain: a.Drain,
-	}).Run(ctx)
+	var loops sync.WaitGroup
+	defer loops.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	loops.Go(func() { a.Triggers.Run(ctx) })
+	loops.Go(func() { a.Notifier.Run(ctx) })
+	return engine.New(engine.Options{Parts: a.parts, Queue: a.Queue, Drain: a.Drain}).Run(ctx)
 }
 
 // Handler returns the pages and the API.
 func (a *App) Handler() (http.Handler, error) {
 	return handlers.New(handlers.Deps{
-		Store: a.Store, Control: a.Control, Catalog: a.Catalog, Accounts: a.Accounts,
+		Store: a.Store, Control: a.Control, Catalog: a.Catalog, Accounts: a.Accounts, Triggers: a.Triggers, Notifier: a.Notifier,
 		AdminToken: a.AdminToken, URL: a.PublicURL(), Version: a.Version, Ready: a.Ready, Log: a.Log,
 	})
 }

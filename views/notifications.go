@@ -1,0 +1,3 @@
+package views
+
+func (Flash) notificationText() string { return "" }
