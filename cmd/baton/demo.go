@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,13 +18,26 @@ import (
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/connect"
 )
 
 const (
 	anyPort = "127.0.0.1:0"
 	// demoLatency makes the sample runs slow enough to watch.
 	demoLatency = 80 * time.Millisecond
+	// demoChanges is how often something changes in the sample back office.
+	demoChanges = 45 * time.Second
 )
+
+const demoWelcome = `The demo is running. Open this link:
+
+  %s/enter?token=%s
+
+The mail that it sends stays on this computer, at %s
+Its files are in %s
+
+Ctrl+C ends it. Nothing is kept.
+`
 
 type demoCommand struct {
 	Listen     string `env:"BATON_LISTEN" placeholder:"HOST:PORT" help:"Address to listen on; 127.0.0.1:8080, or a free port if that is taken."`
@@ -43,6 +55,11 @@ func (d demoCommand) Run(ctx context.Context, c console) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(settings.DataDir)) }()
 
+	site, err := backoffice.OpenSite(backoffice.Options{Latency: demoLatency}, settings.Files(), time.Now)
+	if err != nil {
+		return err
+	}
+	defer site.Close()
 	office, err := net.Listen("tcp", anyPort)
 	if err != nil {
 		return fmt.Errorf("starting the sample back office: %w", err)
@@ -50,21 +67,23 @@ func (d demoCommand) Run(ctx context.Context, c console) (err error) {
 	// The back office outlasts the worker, whose steps in flight still call it.
 	open, closeOffice := context.WithCancel(context.WithoutCancel(ctx))
 	closed := make(chan error, 1)
-	go func() { closed <- serveHTTP(open, office, backoffice.New(backoffice.Options{Latency: demoLatency})) }()
+	go func() { closed <- serveHTTP(open, office, site) }()
+	go site.Stir(open, demoChanges)
 	defer func() {
 		closeOffice()
 		err = errors.Join(err, <-closed)
 	}()
 
 	return serve(ctx, app.Options{Settings: settings, Version: currentVersion(), Log: c.logger(slog.LevelWarn)}, true, func(a *app.App) error {
-		if err := startSamples(ctx, a, "http://"+office.Addr().String()); err != nil {
+		officeURL := "http://" + office.Addr().String()
+		if err := startSamples(ctx, a, site.Connections(officeURL)); err != nil {
 			return err
 		}
 		token, err := a.Accounts.DemoToken(ctx)
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(c.out, "The demo is running. Open this link:\n\n  %s/enter?token=%s\n\nCtrl+C ends it. Nothing is kept.\n", a.PublicURL(), url.QueryEscape(token))
+		_, err = fmt.Fprintf(c.out, demoWelcome, a.PublicURL(), url.QueryEscape(token), officeURL, settings.Files())
 		return err
 	})
 }
@@ -74,18 +93,22 @@ func isFree(address string) bool {
 	return err == nil && listener.Close() == nil
 }
 
-func startSamples(ctx context.Context, a *app.App, office string) error {
+func startSamples(ctx context.Context, a *app.App, connections []*connect.Connection) error {
 	names, err := fs.Glob(examples.Files, "*.yaml")
 	if err != nil {
 		return err
 	}
 	actor := accounts.Actor{Name: "the demo", Role: accounts.Admin}
+	for _, connection := range connections {
+		if err := a.Catalog.SaveConnection(ctx, actor, connection); err != nil {
+			return fmt.Errorf("adding the sample connection %s: %w", connection.Name, err)
+		}
+	}
 	for _, name := range names {
 		source, err := examples.Files.ReadFile(name)
 		if err != nil {
 			return err
 		}
-		source = bytes.ReplaceAll(source, []byte(examples.Office), []byte(office))
 		draft, err := a.Catalog.SaveDraft(ctx, actor, catalog.Edit{Source: source, Publish: true})
 		if err == nil {
 			_, err = a.Control.ScheduleJob(ctx, actor, control.JobRequest{Process: draft.Process})

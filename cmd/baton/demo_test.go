@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,7 @@ import (
 	"github.com/baton/baton/models/status"
 )
 
-func TestTheDemoPrintsASignedInLinkAndShowsEveryOutcome(t *testing.T) {
+func TestTheDemoPrintsASignedInLinkAndShowsEveryOutcomeAndItsMail(t *testing.T) {
 	t.Parallel()
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	printed, out := io.Pipe()
@@ -30,33 +31,46 @@ func TestTheDemoPrintsASignedInLinkAndShowsEveryOutcome(t *testing.T) {
 			t.Error("the demo did not end cleanly")
 		}
 	}()
-	var link *url.URL
-	for lines := bufio.NewScanner(printed); link == nil && lines.Scan(); {
-		if text := strings.TrimSpace(lines.Text()); strings.HasPrefix(text, "http://") {
-			link, _ = url.Parse(text)
-		}
+	var links []string
+	for lines := bufio.NewScanner(printed); lines.Scan() && !strings.HasPrefix(lines.Text(), "Ctrl+C"); {
+		links = append(links, regexp.MustCompile(`http://\S+`).FindAllString(lines.Text(), -1)...)
 	}
-	if link == nil {
-		t.Fatal("the demo printed no link")
+	if len(links) != 2 {
+		t.Fatalf("the demo printed the links %v", links)
 	}
 
-	api := client.New("http://"+link.Host, token)
-	for _, outcome := range []status.Run{status.RunSucceeded, status.RunPartial, status.RunFailed, status.RunRetryScheduled} {
+	server, _, _ := strings.Cut(links[0], "/enter")
+	api := client.New(server, token)
+	outcomes := map[string]status.Run{
+		"invoice-reminders": status.RunSucceeded, "overdue-invoices": status.RunPartial,
+		"bank-payments": status.RunFailed, "supplier-prices": status.RunRetryScheduled, "delivery-notices": status.RunWaiting,
+		"supplier-statement": status.RunSucceeded, "company-sync": status.RunSucceeded, "appointment-reminders": status.RunSucceeded,
+	}
+	for process, outcome := range outcomes {
 		err := client.Until(ctx, func() (bool, error) {
-			runs, err := api.Runs(ctx, url.Values{"status": {string(outcome)}})
+			runs, err := api.Runs(ctx, url.Values{"process": {process}, "status": {string(outcome)}})
 			return len(runs) > 0, err
 		})
 		if err != nil {
-			t.Fatalf("waiting for a %s run: %v", outcome, err)
+			t.Fatalf("waiting for a %s run of %s: %v", outcome, process, err)
 		}
 	}
+	pageShows(t, links[0], "invoice-reminders")
+	pageShows(t, links[1], "3 overdue invoices for Millpond Bakery", `srcdoc="&lt;p&gt;`, "Reminder: Boiler service", `download="statement-`)
+}
+
+func pageShows(t *testing.T, link string, parts ...string) {
+	t.Helper()
 	jar, _ := cookiejar.New(nil)
-	response, err := (&http.Client{Jar: jar}).Get(link.String())
+	response, err := (&http.Client{Jar: jar}).Get(link)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	if page, _ := io.ReadAll(response.Body); !strings.Contains(string(page), "invoice-reminders") {
-		t.Errorf("the link led to %s, which does not show the sample process", response.Request.URL)
+	page, _ := io.ReadAll(response.Body)
+	for _, part := range parts {
+		if !strings.Contains(string(page), part) {
+			t.Errorf("%s led to %s, which does not show %q", link, response.Request.URL, part)
+		}
 	}
 }

@@ -5,7 +5,6 @@ title: Bank payment import
 description: Books each payment from the bank feed against its invoice.
 
 variables:
-  office: http://127.0.0.1:8089
   large: 1000
 
 schedule:
@@ -14,7 +13,8 @@ schedule:
 
 source:
   http:
-    url: "{{ vars.office }}/payments"
+    connection: office
+    url: /payments
     records: data
 
 key: record.reference
@@ -29,8 +29,9 @@ steps:
   - id: book
     title: Book the payment
     http:
+      connection: office
       method: POST
-      url: "{{ vars.office }}/bookings"
+      url: /bookings
       json:
         invoice_id: "{{ record.invoice_id }}"
         reference: "{{ record.reference }}"

@@ -5,9 +5,6 @@ name: delivery-notices
 title: Delivery notices
 description: Tells each customer shortly before their delivery arrives.
 
-variables:
-  office: http://127.0.0.1:8089
-
 schedule:
   period_minutes: 0.5 # counted from the last delayed record
   continue_on_failure: true
@@ -15,7 +12,8 @@ schedule:
 
 source:
   http:
-    url: "{{ vars.office }}/deliveries"
+    connection: office
+    url: /deliveries
     records: data
 
 key: record.order
@@ -24,8 +22,9 @@ steps:
   - id: notify
     title: Send the notice
     http:
+      connection: office
       method: POST
-      url: "{{ vars.office }}/notices"
+      url: /notices
       json:
         to: "{{ record.email }}"
         text: "Order {{ record.order }} is on its way"

@@ -1,13 +1,12 @@
 package examples
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/baton/baton/processes/definition"
 )
 
-func TestEachSampleParsesAndNamesTheBackOfficeOnce(t *testing.T) {
+func TestEachSampleParsesAndIsNamedAsItsFile(t *testing.T) {
 	entries, err := Files.ReadDir(".")
 	if err != nil {
 		t.Fatal(err)
@@ -24,9 +23,6 @@ func TestEachSampleParsesAndNamesTheBackOfficeOnce(t *testing.T) {
 			}
 			if process.Name+".yaml" != entry.Name() {
 				t.Errorf("the process is named %s", process.Name)
-			}
-			if n := strings.Count(string(file), Office); n != 1 {
-				t.Errorf("%s appears %d times", Office, n)
 			}
 		})
 	}

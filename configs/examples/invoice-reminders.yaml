@@ -5,7 +5,6 @@ title: Overdue invoice reminders
 description: Adds the late fee to each overdue invoice and reminds the customer.
 
 variables:
-  office: http://127.0.0.1:8089
   fee: 1.2 # 20% on top
   minimum: 150 # smaller totals are not worth a reminder
 
@@ -15,7 +14,8 @@ schedule:
 
 source:
   http:
-    url: "{{ vars.office }}/invoices?n=40"
+    connection: office # its address and credentials are on the Connections page
+    url: /invoices?n=40
     records: data # where the list is in the answer
 
 key: record.id # names each record in History and search
@@ -34,15 +34,17 @@ steps:
   - id: customer
     title: Look up the customer
     http:
-      url: "{{ vars.office }}/customers/{{ record.customer_id }}"
+      connection: office
+      url: /customers/{{ record.customer_id }}
 
   # A POST carries an Idempotency-Key, which stays the same if a crash repeats it.
   - id: remind
     title: Send the reminder
     timeout: 10s
     http:
+      connection: office
       method: POST
-      url: "{{ vars.office }}/reminders"
+      url: /reminders
       json:
         invoice_id: "{{ record.id }}"
         email: "{{ steps.customer.body.email }}"

@@ -6,7 +6,6 @@ title: Supplier price update
 description: Sets each product's selling price from the supplier's daily list.
 
 variables:
-  office: http://127.0.0.1:8089
   markup: 1.4
 
 schedule:
@@ -14,7 +13,8 @@ schedule:
 
 source:
   http:
-    url: "{{ vars.office }}/price-list"
+    connection: office
+    url: /price-list
     records: data
 
 key: record.sku
@@ -32,7 +32,8 @@ steps:
   - id: update
     title: Update the product
     http:
+      connection: office
       method: PUT
-      url: "{{ vars.office }}/products/{{ record.sku }}"
+      url: /products/{{ record.sku }}
       json:
         price: "{{ steps.price.amount }}"

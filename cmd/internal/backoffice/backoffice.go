@@ -34,8 +34,6 @@ func New(options Options) *Office {
 	mux.HandleFunc("GET /customers/{id}", o.customer)
 	mux.HandleFunc("POST /reminders", o.remind)
 
-	mux.HandleFunc("GET /accounts", accounts)
-	mux.HandleFunc("POST /statements", o.sendStatement)
 	mux.HandleFunc("GET /payments", o.payments)
 	mux.HandleFunc("POST /bookings", o.accept)
 	mux.HandleFunc("GET /price-list", o.priceList)

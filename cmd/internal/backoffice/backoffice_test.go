@@ -69,17 +69,6 @@ func TestTroubledEndpointsFailOnlyTheirFirstCall(t *testing.T) {
 	}
 }
 
-func TestStatementsAreRefusedForCustomersWithNoAddress(t *testing.T) {
-	o := New(Options{})
-	codes := map[int]int{}
-	for _, account := range fetch(t, o, "/accounts") {
-		codes[send(o, "POST", "/statements", fmt.Sprintf(`{"email": %q}`, account["email"])).Code]++
-	}
-	if codes[200] != 27 || codes[422] != 3 {
-		t.Errorf("answers by status: %v", codes)
-	}
-}
-
 func TestSomeDeliveryNoticesAreDueAndSomeLieAhead(t *testing.T) {
 	all := fetch(t, New(Options{}), "/deliveries")
 	now := time.Now().UTC().Format(time.RFC3339)

@@ -20,36 +20,6 @@ func replyList[T any](w http.ResponseWriter, n int, item func(i int) T) {
 
 func money(cents int) json.Number { return json.Number(fmt.Sprintf("%d.%02d", cents/100, cents%100)) }
 
-// accounts lists 30 customers: four owe nothing, and three have no e-mail address.
-func accounts(w http.ResponseWriter, _ *http.Request) {
-	type account struct {
-		customer
-		Balance json.Number `json:"balance"`
-	}
-	replyList(w, 30, func(i int) account {
-		a := account{customer: newCustomer(i), Balance: money(i % 7 * (4150 + 385*i))}
-		if i%9 == 0 {
-			a.Email = ""
-		}
-		return a
-	})
-}
-
-func (o *Office) sendStatement(w http.ResponseWriter, r *http.Request) {
-	var statement struct {
-		Email string `json:"email"`
-	}
-	if !read(w, r, &statement) {
-		return
-	}
-	time.Sleep(o.latency)
-	if statement.Email == "" {
-		refuse(w, http.StatusUnprocessableEntity, "This customer has no e-mail address")
-		return
-	}
-	reply(w, http.StatusOK, receipt{OK: true})
-}
-
 // payments is down for its first call.
 func (o *Office) payments(w http.ResponseWriter, r *http.Request) {
 	if o.ledger.arrive(r.URL.Path) {

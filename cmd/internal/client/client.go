@@ -106,22 +106,34 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 }
 
 // List returns the items of every page of a list endpoint. The filter may be nil.
-func List[T any](ctx context.Context, c *Client, path string, filter url.Values) ([]T, error) {
+func List[T any](ctx context.Context, c *Client, path string, filter url.Values) (items []T, err error) {
+	err = Each(ctx, c, path, filter, func(item T) error {
+		items = append(items, item)
+		return nil
+	})
+	return items, err
+}
+
+// Each is List for more items than memory should hold. It ends with visit's first error.
+func Each[T any](ctx context.Context, c *Client, path string, filter url.Values, visit func(T) error) error {
 	type page struct {
 		Items      []T    `json:"items"`
 		NextCursor string `json:"next_cursor"`
 	}
 	query := url.Values{"limit": {"1000"}}
 	maps.Copy(query, filter)
-	var items []T
 	for {
 		p, err := call[page](ctx, c, http.MethodGet, path+"?"+query.Encode(), nil)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		items = append(items, p.Items...)
+		for _, item := range p.Items {
+			if err := visit(item); err != nil {
+				return err
+			}
+		}
 		if p.NextCursor == "" {
-			return items, nil
+			return nil
 		}
 		query.Set("cursor", p.NextCursor)
 	}

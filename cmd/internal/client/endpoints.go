@@ -4,7 +4,14 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+
+	"github.com/baton/baton/processes/connect"
 )
+
+// SaveConnection adds or replaces a connection.
+func (c *Client) SaveConnection(ctx context.Context, connection *connect.Connection) error {
+	return c.Do(ctx, http.MethodPut, "/connections/"+url.PathEscape(connection.Name), connection, nil)
+}
 
 // Save stores a process file as the draft.
 func (c *Client) Save(ctx context.Context, name, file string) error {
