@@ -1,6 +1,7 @@
 package outside
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -43,7 +44,7 @@ func TestValuesSurviveTheDatabase(t *testing.T) {
 		},
 	}
 	onEachDatabase(t, func(t *testing.T, r *rig) {
-		values := append(own[r.connection.Driver], shared...)
+		values := slices.Concat(own[r.connection.Driver], shared)
 		var columns []string
 		name := func(i int) string { return "c" + string(rune('a'+i/26)) + string(rune('a'+i%26)) + "_" }
 		for i, v := range values {

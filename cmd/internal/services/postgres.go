@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -71,9 +72,9 @@ func (p *Postgres) NewDatabase() (dsn string, err error) {
 	return postgresURL(p.Addr, name), nil
 }
 
-// Close stops the server and removes its folder. A kill would leave its other processes writing there.
+// Close stops the server, with no checkpoint, and removes its folder. A kill would leave its other processes writing there.
 func (p *Postgres) Close() error {
-	if p.Signal(os.Interrupt) == nil {
+	if p.Signal(syscall.SIGQUIT) == nil {
 		_ = p.Wait() // However it ended, it is gone.
 	}
 	return p.Server.Close()
