@@ -99,9 +99,12 @@ func (r Reader) RememberedKey(process, key string) (KeyHolder, error) {
 // RememberedKeys lists, in byte order, the keys of a process that begin with some text.
 func (r Reader) RememberedKeys(process, start string, paging Paging) (Page[KeyHolder], error) {
 	query := remembered(r.db, process).Order("k.digest")
+	from := digest(start) // a long one finds only itself
 	if start != "" {
-		from := digest(start) // a long one finds only itself
-		query = query.Where("k.digest BETWEEN ? AND ?", from, append(slices.Clone(from), 0xff))
+		query = query.Where("k.digest <= ?", append(slices.Clone(from), 0xff))
+	}
+	if start != "" && paging.Cursor == "" {
+		query = query.Where("k.digest >= ?", from)
 	}
 	return paged(query, paging,
 		func(h KeyHolder) []byte { return digest(h.Key) },

@@ -38,13 +38,15 @@ func (run Run) started() int {
 
 // Records lists a run's records in source order.
 func (r Reader) Records(run Run, filter RecordFilter, paging Paging) (Page[RecordHistory], error) {
-	query := matching(sealed(r.db, run), "record_key", filter.Key)
+	query := matching(records(r.db, run.ID).Where("idx < ?", run.Total), "record_key", filter.Key)
+	// SQLite seeks to the first lower bound that it is given and scans from there, so there is only one.
+	first := 0
 	switch filter.Status {
 	case "":
 	case status.RecordRunning:
 		query = query.Where("wake_at = 0 AND (status = ? OR status = ? AND idx < ?)", status.RecordRunning, status.RecordWaiting, run.started())
 	case status.RecordWaiting:
-		query = inStatus(query, filter.Status).Where("idx >= ?", run.started())
+		query, first = inStatus(query, filter.Status), run.started()
 	case status.RecordDelayed:
 		query = query.Where("status = ?", filter.Status)
 	default:
@@ -53,9 +55,12 @@ func (r Reader) Records(run Run, filter RecordFilter, paging Paging) (Page[Recor
 	if most := max(1, pageBytes/(1+run.Largest+run.OutputBytes())); paging.Limit > most || paging.Limit == 0 && most < DefaultLimit {
 		paging.Limit = most
 	}
+	if paging.Cursor == "" {
+		query = query.Where("idx >= ?", first)
+	}
 	page, err := paged(query.Order("idx"), paging,
 		func(record Record) int { return record.Index },
-		func(q *gorm.DB, index int) *gorm.DB { return q.Where("idx > ?", index) })
+		func(q *gorm.DB, index int) *gorm.DB { return q.Where("idx >= ?", max(first, index+1)) })
 	if err != nil {
 		return Page[RecordHistory]{}, err
 	}
@@ -120,10 +125,6 @@ func (r Reader) Record(run Run, index int) (RecordHistory, error) {
 	found := history(run, record, own)
 	found.Items = items
 	return found, err
-}
-
-func sealed(db *gorm.DB, run Run) *gorm.DB {
-	return records(db, run.ID).Where("idx >= 0 AND idx < ?", run.Total)
 }
 
 // Indexes returns the records' indexes.

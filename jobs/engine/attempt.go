@@ -89,7 +89,7 @@ func (w *walker) attempt(step *definition.Step, result *models.StepResult) (any,
 	}
 	ctx, effect := w.stepping, step.Effect()
 	call := steps.Call{
-		Scope: &w.scope, Env: w.env, Records: w.outcomes, Hide: w.hide,
+		Scope: &w.scope, Env: w.env, Records: w.outcomes, StepIDs: w.stepIDs, Hide: w.hide,
 		Log: func(message string) { w.log(step, status.LevelInfo, message) },
 	}
 	_, inside := step.Kind.(steps.Inside)

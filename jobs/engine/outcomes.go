@@ -22,6 +22,11 @@ const (
 func (w *walker) offerRecords() {
 	w.scope.Given = map[string]func() (any, error){"records": sync.OnceValues(w.listRecords)}
 	w.outcomes = w.shownOutcomes
+	for _, step := range w.subject.Steps {
+		if step.Stage != status.After {
+			w.stepIDs = append(w.stepIDs, step.ID)
+		}
+	}
 }
 
 func (w *walker) eachRecord() iter.Seq2[models.RecordHistory, error] {

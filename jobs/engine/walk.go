@@ -31,6 +31,7 @@ type walker struct {
 	trailing *checkpoint
 	// subject and outcomes are set under after: the run whose records it sees, and those records.
 	subject  models.Run
+	stepIDs  []string
 	outcomes iter.Seq2[steps.Outcome, error]
 }
 

@@ -74,6 +74,5 @@ func (e *Export) Run(ctx context.Context, call *Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	table.logUnread()
 	return map[string]any{"path": name, "rows": decimal.NewFromInt(int64(table.rows))}, nil
 }

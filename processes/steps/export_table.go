@@ -21,9 +21,6 @@ const maxOwnColumns = 1000
 type exportColumn struct {
 	name  string
 	value func() (any, error)
-	// lacking counts the records that had no output of step, which the column reads.
-	lacking int
-	step    string
 }
 
 // exportTable is one attempt's rows.
@@ -34,8 +31,8 @@ type exportTable struct {
 	// record is the one in hand, and scope what its columns see.
 	record Outcome
 	scope  expression.Scope
-	// rows counts those written, and completed the completed records among them.
-	rows, completed int
+	// rows counts those written.
+	rows int
 }
 
 func (e *Export) table(ctx context.Context, call *Call) (*exportTable, error) {
@@ -123,13 +120,11 @@ func (t *exportTable) write(ctx context.Context, out io.Writer, format string) e
 	defer func() { _ = file.Close() }()
 	err = t.each(ctx, func() (err error) {
 		for i := range t.columns {
-			if values[i], err = t.columns[i].cell(); err != nil {
+			if values[i], err = t.columns[i].cell(t.call.StepIDs); err != nil {
 				return err
 			}
 		}
-		if t.rows++; t.record.Status == "completed" {
-			t.completed++
-		}
+		t.rows++
 		return file.Write(values)
 	})
 	if err != nil {
@@ -139,23 +134,16 @@ func (t *exportTable) write(ctx context.Context, out io.Writer, format string) e
 }
 
 // cell is empty where the record never completed a step that the column reads, or the failures could not be listed.
-func (c *exportColumn) cell() (any, error) {
+func (c *exportColumn) cell(stepIDs []string) (any, error) {
 	value, err := c.value()
 	if err == nil {
 		return value, nil
 	}
 	if missing, ok := errors.AsType[expression.MissingStep](err); ok {
-		c.lacking, c.step = c.lacking+1, missing.ID
-		return nil, nil
+		if slices.Contains(stepIDs, missing.ID) {
+			return nil, nil
+		}
+		err = fmt.Errorf("records go through no step %q%s", expression.Excerpt(missing.ID, 60), expression.Suggest(missing.ID, stepIDs))
 	}
 	return nil, fmt.Errorf("column %q: %w", expression.Excerpt(c.name, 60), err)
-}
-
-// logUnread points out a step that not even the completed records had, since its id may be misspelt.
-func (t *exportTable) logUnread() {
-	for _, column := range t.columns {
-		if t.completed > 0 && column.lacking == t.rows {
-			t.call.Log(fmt.Sprintf("Column %q is empty: no record has an output of step %q", expression.Excerpt(column.name, 60), expression.Excerpt(column.step, 60)))
-		}
-	}
 }

@@ -37,7 +37,7 @@ func newExportRun(t *testing.T) *exportRun {
 		return v.(map[string]any)
 	}
 	r := &exportRun{Call: newCall(t, "2027"), t: t}
-	r.Env.FilesDir = t.TempDir()
+	r.Env.FilesDir, r.StepIDs = t.TempDir(), []string{"charge"}
 	r.Log = func(message string) { r.logged = append(r.logged, message) }
 	r.has(
 		steps.Outcome{Input: data(`{"id":"004210","note":"=1+1"}`), Key: "004210", Status: "completed", Steps: data(`{"charge":{"total":-5.50}}`)},
@@ -127,10 +127,10 @@ func TestExportOfNoRecordsOrPlainValues(t *testing.T) {
 	}
 }
 
-func TestExportPointsOutAStepThatNoRecordHas(t *testing.T) {
+func TestExportRefusesAMisspeltStep(t *testing.T) {
 	r := newExportRun(t)
-	if _, err := r.export(t.Context(), `path: a.csv, columns: {a: 1, total: "{{ steps.chrage.total }}"}`); err != nil || !strings.Contains(fmt.Sprint(r.logged), `step "chrage"`) {
-		t.Errorf("logged %q, %v", r.logged, err)
+	if _, err := r.export(t.Context(), `path: a.csv, columns: {a: 1, total: "{{ steps.chrage.total }}"}`); !strings.Contains(fmt.Sprint(err), `step "chrage"; did you mean "charge"`) {
+		t.Errorf("got %v", err)
 	}
 }
 

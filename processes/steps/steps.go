@@ -77,6 +77,8 @@ type Call struct {
 	Desk Desk
 	// Records streams the run's records in source order. It is nil outside `after`.
 	Records iter.Seq2[Outcome, error]
+	// StepIDs are the steps whose outputs those records can have.
+	StepIDs []string
 }
 
 // ErrFiltered ends a record as skipped.
