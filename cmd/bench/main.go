@@ -32,6 +32,11 @@ func workloads() []workload {
 		{"small", 1000, small},
 		{"lag", 200, lag},
 		{"memory", 100_000, memory},
+		{"csv", 1_000_000, fromCSV},
+		{"sql", 1_000_000, fromSQL},
+		{"paged", 1_000_000, fromPages},
+		{"once", 10_000, once},
+		{"email", 10_000, email},
 	}
 }
 
@@ -65,10 +70,10 @@ func parseFlags() options {
 	listFlag(&opts.workloads, "workloads", "what to measure", names)
 	listFlag(&opts.modes, "modes", "Baton's modes", []string{embedded, shared})
 	listFlag(&opts.peers, "peers", "engines that take turns with Baton", []string{asynq, bare})
-	flag.IntVar(&opts.n, "n", 0, "records, runs or jobs; 0 is each workload's usual size")
-	flag.IntVar(&opts.rounds, "rounds", 3, "turns for each engine in batch and small; the median counts")
+	flag.IntVar(&opts.n, "n", 0, "records, runs, jobs or messages; 0 is each workload's usual size")
+	flag.IntVar(&opts.rounds, "rounds", 3, "turns for each thing compared, except in lag and memory; the median counts")
 	flag.DurationVar(&opts.latency, "latency", 0, "the back office's delay for each call of a step")
-	flag.DurationVar(&opts.timeout, "timeout", 10*time.Minute, "the longest that one measurement may take")
+	flag.DurationVar(&opts.timeout, "timeout", 30*time.Minute, "the longest that one measurement may take")
 	flag.StringVar(&opts.baton, "baton", "", "a baton program to measure instead of building one")
 	flag.StringVar(&opts.serveOffice, "serve-office", "", "only serve the back office, at this address")
 	flag.Parse()

@@ -12,7 +12,6 @@ func memory(ctx context.Context, b *bench, n int) (table, error) {
 		title:  fmt.Sprintf("Memory: the server's peak resident size over a run of %d records", n),
 		header: []string{"Engine", "Before the run, MB", "Peak, MB", "records/s"},
 	}
-	megabytes := func(bytes int64) string { return fmt.Sprintf("%.0f", float64(bytes)/1e6) }
 	for _, mode := range b.modes {
 		log.Printf("memory: %s", batonName(mode))
 		err := b.withBaton(ctx, mode, b.batchFile(n), func(ctx context.Context, s subject) error {
@@ -20,7 +19,7 @@ func memory(ctx context.Context, b *bench, n int) (table, error) {
 			if err != nil {
 				return err
 			}
-			run, took, err := b.runBatch(ctx, s, n)
+			run, took, err := b.runBatch(ctx, s, n, nil)
 			if err != nil {
 				return err
 			}
@@ -30,10 +29,7 @@ func memory(ctx context.Context, b *bench, n int) (table, error) {
 			}
 			rate := fmt.Sprintf("%.0f", float64(n)/took.Seconds())
 			t.rows = append(t.rows, []string{batonName(mode), megabytes(before), megabytes(peak), rate})
-			if err := b.office.verify(ctx, n); err != nil {
-				return err
-			}
-			return s.verifyRecorded(ctx, run.ID, n)
+			return b.verifyBatch(ctx, s, run, n)
 		})
 		if err != nil {
 			return table{}, err

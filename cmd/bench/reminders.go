@@ -10,13 +10,19 @@ import (
 	"github.com/baton/baton/models/status"
 )
 
-// process names the one process that a measured server has.
-const process = "bench"
+const (
+	// process names the one process that a measured server has.
+	process = "bench"
+	// reminderSteps is how many steps reminders has.
+	reminderSteps = 3
+)
 
 // reminders is the process file with the three steps that every engine runs for each invoice.
-func reminders(office string) string {
+func reminders(office string) string { return remindersBy("record.id", office) }
+
+func remindersBy(key, office string) string {
 	return fmt.Sprintf(`name: %[1]s
-key: record.id
+key: %[4]s
 concurrency: %[2]d
 steps:
   - id: lookup
@@ -28,7 +34,7 @@ steps:
       method: POST
       url: %[3]s/reminders
       json: {invoice_id: "{{ record.id }}", email: "{{ steps.lookup.body.email }}", total: "{{ steps.compute.total }}"}
-`, process, inFlight, office)
+`, process, inFlight, office, key)
 }
 
 // awaitReminders watches the back office rather than Baton, as the peers'
@@ -71,25 +77,24 @@ func (s subject) runsIn(ctx context.Context, state status.Run) ([]client.Run, er
 	return s.Runs(ctx, url.Values{"status": {string(state)}})
 }
 
-// verifyRecorded fails unless the run has n records, each with the output of all three steps.
-func (s subject) verifyRecorded(ctx context.Context, runID string, n int) error {
-	records, err := s.Records(ctx, runID, nil)
-	if err != nil {
-		return err
-	}
-	if len(records) != n {
-		return fmt.Errorf("run %s has %d records, want %d", runID, len(records), n)
-	}
-	for _, record := range records {
+// verifyRecorded fails unless the run has n records, each with the output of that many steps.
+func (s subject) verifyRecorded(ctx context.Context, runID string, n, steps int) error {
+	found := 0
+	err := client.Each(ctx, s.Client, "/runs/"+runID+"/records", nil, func(record client.Record) error {
+		found++
 		recorded := 0
 		for _, step := range record.Steps {
 			if step.Status == status.StepCompleted && len(step.Output) > 0 && string(step.Output) != "null" {
 				recorded++
 			}
 		}
-		if record.Status != status.RecordCompleted || recorded != 3 {
-			return fmt.Errorf("record %s of run %s is %s with %d of 3 steps recorded", record.Key, runID, record.Status, recorded)
+		if record.Status != status.RecordCompleted || recorded != steps {
+			return fmt.Errorf("record %s of run %s is %s with %d of %d steps recorded", record.Key, runID, record.Status, recorded, steps)
 		}
+		return nil
+	})
+	if err == nil && found != n {
+		return fmt.Errorf("run %s has %d records, want %d", runID, found, n)
 	}
-	return nil
+	return err
 }

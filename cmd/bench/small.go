@@ -65,7 +65,7 @@ func (s subject) verifySmall(ctx context.Context, n int) error {
 		return fmt.Errorf("%d runs succeeded, want %d", len(runs), n)
 	}
 	for _, run := range runs {
-		if err := s.verifyRecorded(ctx, run.ID, 1); err != nil {
+		if err := s.verifyRecorded(ctx, run.ID, 1, reminderSteps); err != nil {
 			return err
 		}
 	}

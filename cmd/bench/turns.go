@@ -21,15 +21,16 @@ type contest struct {
 
 type contender struct {
 	name    string
+	n       int
 	measure func() (time.Duration, error)
 	rates   []float64 // one for each round
 }
 
-// inTurns gives every engine one turn in each round, because a machine's speed drifts.
+// inTurns compares Baton in each mode with the peers.
 func (b *bench) inTurns(ctx context.Context, title string, c contest) (table, error) {
 	var field []*contender
 	for _, mode := range b.modes {
-		field = append(field, &contender{name: batonName(mode), measure: func() (took time.Duration, err error) {
+		field = append(field, &contender{name: batonName(mode), n: c.n, measure: func() (took time.Duration, err error) {
 			err = b.withBaton(ctx, mode, c.file, func(ctx context.Context, s subject) (err error) {
 				if took, err = c.measure(ctx, s); err != nil {
 					return err
@@ -40,26 +41,49 @@ func (b *bench) inTurns(ctx context.Context, title string, c contest) (table, er
 		}})
 	}
 	for _, peer := range b.peers {
-		field = append(field, &contender{name: peerName(peer), measure: func() (time.Duration, error) {
+		field = append(field, &contender{name: peerName(peer), n: c.n, measure: func() (time.Duration, error) {
 			return b.timePeer(ctx, peer, c.workload, c.n)
 		}})
 	}
-	for round := range b.rounds {
-		for _, engine := range field {
-			took, err := engine.measure()
-			if err != nil {
-				return table{}, err
-			}
-			rate := float64(c.n) / took.Seconds()
-			log.Printf("%s, round %d: %s: %.0f %s", c.workload, round+1, engine.name, rate, c.unit)
-			engine.rates = append(engine.rates, rate)
-		}
+	if err := b.takeTurns(c.workload, c.unit, field); err != nil {
+		return table{}, err
 	}
-	title = fmt.Sprintf("%s; median of %d", title, b.rounds)
-	return standings(title, c.unit, field, field[len(b.modes):]), nil
+	return standings(b.medianOf(title), c.unit, field, field[len(b.modes):]), nil
 }
 
-// standings compares each engine with each peer round by round, and shows the median ratio.
+// takeTurns gives every contender one turn in each round, because a machine's speed drifts.
+func (b *bench) takeTurns(workload, unit string, field []*contender) error {
+	for round := range b.rounds {
+		for _, c := range field {
+			took, err := c.measure()
+			if err != nil {
+				return err
+			}
+			rate := float64(c.n) / took.Seconds()
+			log.Printf("%s, round %d: %s: %.0f %s", workload, round+1, c.name, rate, unit)
+			c.rates = append(c.rates, rate)
+		}
+	}
+	return nil
+}
+
+func (b *bench) medianOf(title string) string {
+	return fmt.Sprintf("%s; median of %d", title, b.rounds)
+}
+
+// rate is the median of the rounds.
+func (c *contender) rate() string { return fmt.Sprintf("%.0f", median(c.rates)) }
+
+// against compares the rates round by round, and gives the median ratio.
+func (c *contender) against(other *contender) string {
+	ratios := make([]float64, len(c.rates))
+	for round, rate := range c.rates {
+		ratios[round] = rate / other.rates[round]
+	}
+	return fmt.Sprintf("%.2fx", median(ratios))
+}
+
+// standings compares each engine with each peer.
 func standings(title, unit string, field, peers []*contender) table {
 	t := table{title: title, header: []string{"Engine", unit, "Slowest round", "Fastest round"}}
 	for _, peer := range peers {
@@ -71,11 +95,7 @@ func standings(title, unit string, field, peers []*contender) table {
 			row = append(row, fmt.Sprintf("%.0f", rate))
 		}
 		for _, peer := range peers {
-			ratios := make([]float64, len(engine.rates))
-			for round, rate := range engine.rates {
-				ratios[round] = rate / peer.rates[round]
-			}
-			row = append(row, fmt.Sprintf("%.2fx", median(ratios)))
+			row = append(row, engine.against(peer))
 		}
 		t.rows = append(t.rows, row)
 	}

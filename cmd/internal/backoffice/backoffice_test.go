@@ -41,6 +41,19 @@ func TestInvoicesAreAsManyAsAskedFor(t *testing.T) {
 	}
 }
 
+func TestInvoicesComeInPagesWhenGivenALimit(t *testing.T) {
+	for after, want := range map[int]string{0: "[{1} {2}] true", 2: "[{3} {4}] false", 3: "[{4}] false", 9: "[] false"} {
+		var page struct {
+			Data    []struct{ ID int }
+			HasMore bool `json:"has_more"`
+		}
+		err := json.Unmarshal(send(New(Options{}), "GET", fmt.Sprint("/invoices?n=4&limit=2&starting_after=", after), "").Body.Bytes(), &page)
+		if got := fmt.Sprint(page.Data, page.HasMore); got != want || err != nil {
+			t.Errorf("after %d: got %s, %v; want %s", after, got, err, want)
+		}
+	}
+}
+
 func TestLedgerTellsRepeatsApartAndIgnoresRefusedCalls(t *testing.T) {
 	o := New(Options{})
 	send(o, "GET", "/customers/1", "")

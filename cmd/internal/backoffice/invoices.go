@@ -2,6 +2,7 @@ package backoffice
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -11,25 +12,35 @@ import (
 const maxInvoices = 10_000_000
 
 // invoices streams n overdue invoices, so that a long list takes no memory.
+// With a limit it gives one page of them, by starting_after and has_more.
 func invoices(w http.ResponseWriter, r *http.Request) {
-	n, err := strconv.Atoi(r.URL.Query().Get("n"))
-	if err != nil || n < 0 || n > maxInvoices {
-		refuse(w, http.StatusBadRequest, fmt.Sprintf("n must be 0 to %d", maxInvoices))
-		return
+	query := r.URL.Query()
+	var n, limit, after int
+	for _, parameter := range []struct {
+		name, otherwise string
+		into            *int
+	}{{"n", "", &n}, {"limit", query.Get("n"), &limit}, {"starting_after", "0", &after}} {
+		value, err := strconv.Atoi(cmp.Or(query.Get(parameter.name), parameter.otherwise))
+		if err != nil || value < 0 || value > maxInvoices {
+			refuse(w, http.StatusBadRequest, fmt.Sprintf("%s must be 0 to %d", parameter.name, maxInvoices))
+			return
+		}
+		*parameter.into = value
 	}
+	last := min(n, after+limit)
 	due := time.Now().AddDate(0, 0, -14).Format(time.DateOnly)
 	w.Header().Set("Content-Type", "application/json")
 	out := bufio.NewWriterSize(w, 64<<10)
 	fmt.Fprint(out, `{"data":[`)
 	separator := ""
-	for id := 1; id <= n; id++ {
+	for id := after + 1; id <= last; id++ {
 		_, err := fmt.Fprintf(out, `%s{"id":%d,"customer_id":%d,"amount":%d.5,"due":"%s"}`, separator, id, id, 120+(id-1)%100, due)
 		if err != nil {
 			return
 		}
 		separator = ","
 	}
-	fmt.Fprint(out, "]}\n")
+	fmt.Fprintf(out, "],\"has_more\":%t}\n", last < n)
 	_ = out.Flush() // fails only when the caller has gone
 }
 
