@@ -25,8 +25,8 @@ func startCalendar(t *testing.T, hours map[string]int) *recipe {
 	return r
 }
 
-func (r *recipe) move(id string, hours time.Duration) {
-	r.Appointments.Edit(id, func(a *backoffice.Appointment) { a.Move(hours * time.Hour) })
+func (r *recipe) move(id string, hours int) {
+	r.Appointments.Edit(id, func(a *backoffice.Appointment) { a.Move(time.Duration(hours) * time.Hour) })
 }
 
 func (r *recipe) mark(id, status string) {
@@ -87,6 +87,19 @@ func TestAnAppointmentThatChangesAfterTheFetchGetsNoStaleReminder(t *testing.T) 
 
 	r.mark("shop", "booked")
 	r.reminds(reminder("office", "Mon 1 Jul at 17:00"), reminder("shop", "Mon 1 Jul at 13:00"))
+}
+
+func TestResumeSendsNoStaleReminderAndLosesNone(t *testing.T) {
+	r := startCalendar(t, map[string]int{"office": 2, "shop": 3})
+	r.Mail.Stop()
+	failed := r.run(status.RunFailed)
+
+	r.check(r.Mail.Restart())
+	r.mark("shop", "cancelled")
+	r.travel(10 * time.Minute)
+	r.resume(failed, status.RunSucceeded)
+	r.mailed()
+	r.reminds(reminder("office", "Mon 1 Jul at 12:00"))
 }
 
 func TestAReminderThatFailedIsSentLaterUnlessItIsCancelled(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 	"github.com/baton/baton/models/status"
 )
 
-// mailedExceptions checks that the only new mail is the report on the sample statement.
-func (r *recipe) mailedExceptions(run client.Run) {
+// report checks that the only new mail is a run's report on so many lines, and returns its attachment's rows.
+func (r *recipe) report(run client.Run, lines string) string {
 	r.t.Helper()
-	letter := r.mailed("payables@example.com: Quarry Lane Packaging: 3 of 20 statement lines to check")[0]
+	letter := r.mailed("payables@example.com: Quarry Lane Packaging: " + lines + " statement lines to check")[0]
 	book, err := excelize.OpenReader(bytes.NewReader(letter.Attachments["statement-"+run.ID+".xlsx"]))
 	r.check(err)
 	defer book.Close()
@@ -27,13 +27,19 @@ func (r *recipe) mailedExceptions(run client.Run) {
 	for _, row := range rows {
 		got.WriteString("\n" + strings.Join(row, "|"))
 	}
+	return got.String()
+}
+
+// mailedExceptions checks the report on the sample statement.
+func (r *recipe) mailedExceptions(run client.Run) {
+	r.t.Helper()
 	want := `
 Invoice|Date|On the statement|In the ledger|Problem
 004203|2026-01-03|309.3|390.3|The amounts differ
 004210|2026-01-10|611||Not in the ledger
 004217|2026-01-17|912.7|1825.4|Booked more than once`
-	if got.String() != want {
-		r.t.Errorf("the attachment holds%s\nwant%s", &got, want)
+	if got := r.report(run, "3 of 20"); got != want {
+		r.t.Errorf("the attachment holds%s\nwant%s", got, want)
 	}
 }
 
@@ -63,7 +69,9 @@ func TestRequeueMakesUpForAStatementCheckThatBroke(t *testing.T) {
 	books := filepath.Join(r.files, backoffice.Books)
 	r.check(os.Rename(books, books+".away"))
 	run := r.run(status.RunFailed)
-	r.mailed()
+	if unchecked := r.report(run, "20 of 20"); strings.Count(unchecked, "connecting to books.db") != 20 {
+		t.Errorf("with the ledger away, the attachment holds%s", unchecked)
+	}
 
 	r.check(os.Rename(books+".away", books))
 	relent := r.refuseMail("payables@example.com", 550)

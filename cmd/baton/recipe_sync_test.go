@@ -74,7 +74,7 @@ func TestTheSyncMissesNoChangeWhileRunsArePartialOrFail(t *testing.T) {
 	r.setLimit("co_102", "1")
 	r.travel(time.Hour)
 	r.trap("PUT /shop/accounts/co_101", func() int { return http.StatusConflict })
-	r.run(status.RunPartial)
+	partial := r.run(status.RunPartial)
 
 	r.setLimit("co_103", "1")
 	r.travel(time.Hour)
@@ -82,6 +82,10 @@ func TestTheSyncMissesNoChangeWhileRunsArePartialOrFail(t *testing.T) {
 	r.run(status.RunFailed)
 	r.travel(time.Hour)
 	r.catchesUp(3)
+
+	if resumed := r.resume(partial, status.RunSucceeded); resumed.Counts.Completed != 0 {
+		t.Errorf("Resume put an old copy over a newer one: %+v", resumed.Counts)
+	}
 }
 
 func TestTheSyncMissesNoChangeWhenTheSourcesClockIsOff(t *testing.T) {

@@ -18,6 +18,9 @@ import (
 	"github.com/baton/baton/cmd/internal/client"
 	"github.com/baton/baton/cmd/internal/mailbox"
 	"github.com/baton/baton/configs/examples"
+	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/status"
 )
 
@@ -25,11 +28,12 @@ import (
 // Its process is paused, so that it runs only when the test says.
 type recipe struct {
 	*backoffice.Site
-	t     *testing.T
-	ctx   context.Context
-	api   *client.Client
-	name  string
-	files string
+	t       *testing.T
+	ctx     context.Context
+	api     *client.Client
+	control *control.Control
+	name    string
+	files   string
 	// ahead moves both clocks, and skew the back office's alone.
 	ahead, skew atomic.Int64
 	// traps holds a func for a "METHOD /path", to be called before its next request is answered.
@@ -67,7 +71,7 @@ func startRecipe(t *testing.T, name string) *recipe {
 		r.check(a.Close())
 	})
 
-	r.api = client.New(server.URL, options.AdminToken)
+	r.api, r.control = client.New(server.URL, options.AdminToken), a.Control
 	for _, connection := range r.Connections(office.URL) {
 		r.check(r.api.SaveConnection(ctx, connection))
 	}
@@ -120,6 +124,15 @@ func (r *recipe) run(outcome status.Run) client.Run {
 	job, err := r.api.Schedule(r.ctx, client.NewJob{Process: r.name, Cycle: "none"})
 	r.check(err)
 	return r.await(job, outcome)
+}
+
+func (r *recipe) resume(run client.Run, outcome status.Run) client.Run {
+	r.t.Helper()
+	id, err := models.ParseID("run", run.ID)
+	r.check(err)
+	job, err := r.control.Resume(r.ctx, accounts.Actor{Name: "the test", Role: accounts.Operator}, id, control.Selection{})
+	r.check(err)
+	return r.await(client.Job{ID: job.ID.String()}, outcome)
 }
 
 func (r *recipe) await(job client.Job, outcome status.Run) client.Run {

@@ -26,10 +26,14 @@ source:
 
 # The calendar counts an appointment's moves in sequence. So a move makes a new
 # key, even a move back to the first time, and any other edit does not.
-key: record.id + "/" + string(record.sequence)
+key: string(record.id) + "/" + string(record.sequence)
 once: true
 
 steps:
+  - id: began
+    title: Note the time
+    set: {at: "{{ now() }}"}
+
   - id: latest
     title: Read the appointment again
     http:
@@ -48,6 +52,8 @@ steps:
   # No retry here: the next run is the retry, and reads the appointment first.
   - id: remind
     title: Send the reminder
+    # Resume, or a restart, may come here long after the reading above.
+    if: now() < date(steps.began.at) + duration("1m")
     email:
       connection: mail
       to: "{{ steps.latest.body.email }}"
@@ -56,3 +62,7 @@ steps:
         We will be with {{ record.company }} on {{ formatDate(record.starts_at, "dddd D MMMM [at] HH:mm z", vars.zone) }}.
 
         This replaces any earlier reminder of this appointment.
+
+  - id: sent
+    title: Leave it to the next run if it was not sent
+    filter: (steps.remind ?? nil) != nil

@@ -28,7 +28,6 @@ steps:
   - id: ledger
     title: Find the invoice in the ledger
     retry: {attempts: 3, delay: 5s}
-    on_error: fail_run # a list with lines unchecked would pass for the whole
     sql:
       connection: books
       query: SELECT amount FROM purchase_invoices WHERE supplier = :supplier AND number = :number
@@ -56,7 +55,7 @@ after:
     title: Write the exceptions
     export:
       path: exceptions/statement-{{ run.id }}.xlsx
-      statuses: [completed, failed]
+      statuses: [completed, failed] # a line that could not be checked is listed too
       columns:
         Invoice: "{{ record.invoice }}"
         Date: "{{ record.date }}"

@@ -70,5 +70,5 @@ func (s *Site) DeliverStatement(name string, lines []StatementLine) (err error) 
 	if err := book.SaveAs(path); err != nil {
 		return err
 	}
-	return os.Chtimes(path, time.Time{}, s.now().Add(-time.Hour))
+	return os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)) // a file's age goes by the real clock
 }
