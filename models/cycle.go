@@ -1,6 +1,8 @@
 package models
 
 import (
+	"slices"
+
 	"gorm.io/gorm"
 
 	"github.com/baton/baton/models/status"
@@ -35,6 +37,18 @@ func cycles(query *gorm.DB, processes []string) ([]Cycle, error) {
 
 // Cycle finds a cycle by id.
 func (r Reader) Cycle(id ID) (Cycle, error) { return cycle(r.db, id) }
+
+// HasLiveCycle reports whether a process has a cycle that is active or paused.
+func (tx *Tx) HasLiveCycle(process string) (bool, error) {
+	find := func(process string) (bool, error) {
+		shown, err := cycles(tx.db, []string{process})
+		return slices.ContainsFunc(shown, Cycle.Live), err
+	}
+	if b := tx.buffer; b != nil {
+		return remember(b.cycling, process, find)
+	}
+	return find(process)
+}
 
 // LockCycle reads a cycle in order to change it.
 func (tx *Tx) LockCycle(id ID) (Cycle, error) { return cycle(tx.forUpdate(), id) }

@@ -93,8 +93,13 @@ func (r Reader) Jobs(filter JobFilter, paging Paging) (Page[Job], error) {
 // Trigger returns a job's trigger in full.
 func (r Reader) Trigger(id ID) (Trigger, error) {
 	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload", "sealed", "upload_id").Where("id = ?", id), "job", id.String())
-	found.TriggeredAt = cmp.Or(found.TriggeredAt, found.RunAt)
-	return found.Trigger, err
+	return found.FullTrigger(), err
+}
+
+// FullTrigger is the trigger of a job that was read in full.
+func (j Job) FullTrigger() Trigger {
+	j.TriggeredAt = cmp.Or(j.TriggeredAt, j.RunAt)
+	return j.Trigger
 }
 
 // DueJobs lists the jobs that are free to start by a time, soonest first.
@@ -103,7 +108,14 @@ func (r Reader) DueJobs(by Instant, paging Paging) (Page[Job], error) {
 }
 
 // LockJob reads a job in order to change it.
-func (tx *Tx) LockJob(id ID) (Job, error) { return job(tx.forUpdate(), id) }
+func (tx *Tx) LockJob(id ID) (Job, error) {
+	if b := tx.buffer; b != nil {
+		if job, ok := b.jobs.get(id); ok {
+			return job, nil
+		}
+	}
+	return job(tx.forUpdate(), id)
+}
 
 // LockScheduledJobs locks the jobs that would start a run of a process, soonest first.
 func (tx *Tx) LockScheduledJobs(process string) ([]Job, error) {
@@ -114,12 +126,18 @@ func (tx *Tx) LockScheduledJobs(process string) ([]Job, error) {
 // AddJob stores a new job.
 func (tx *Tx) AddJob(j Job) error {
 	tx.noteScheduled(j)
+	if b := tx.buffer; b != nil {
+		return keep(b, &b.newJobs, j)
+	}
 	return tx.db.Create(&j).Error
 }
 
 // SaveJob writes a locked job back. A nil Payload leaves the stored one.
 func (tx *Tx) SaveJob(j Job) error {
 	tx.noteScheduled(j)
+	if b := tx.buffer; b != nil && b.jobs.put(b, j) {
+		return nil
+	}
 	columns := []string{"status", "run_at", "held", "run_id", "claim", "lease_until", "takeovers", "commits_seen", "scheduled_by"}
 	if j.Payload != nil {
 		columns = append(columns, "payload", "sealed")
@@ -135,3 +153,9 @@ func (tx *Tx) noteScheduled(j Job) {
 		tx.scheduled = append(tx.scheduled, j)
 	}
 }
+
+func (j Job) id() ID { return j.ID }
+
+func (j Job) size() int { return len(j.Payload) + len(j.Sealed) }
+
+func (j Job) clone() Job { return j }

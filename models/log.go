@@ -53,5 +53,8 @@ func (r Reader) Log(filter LogFilter, paging Paging) (Page[LogEntry], error) {
 
 // AddLog stores entries.
 func (tx *Tx) AddLog(entries ...LogEntry) error {
+	if b := tx.buffer; b != nil {
+		return keep(b, &b.log, entries...)
+	}
 	return insert(tx, entries, clause.OnConflict{DoNothing: true})
 }

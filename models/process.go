@@ -78,6 +78,21 @@ func (tx *Tx) LockProcess(name string) (Process, error) { return process(tx.forU
 
 // HoldProcess reads a process and keeps it from changing. Many can hold it at once.
 func (tx *Tx) HoldProcess(name string) (Process, error) {
+	if b := tx.buffer; b != nil {
+		return remember(b.held, name, tx.holdProcess)
+	}
+	return tx.holdProcess(name)
+}
+
+// Process finds a process by name.
+func (tx *Tx) Process(name string) (Process, error) {
+	if b := tx.buffer; b != nil {
+		return remember(b.read, name, tx.Reader.Process)
+	}
+	return tx.Reader.Process(name)
+}
+
+func (tx *Tx) holdProcess(name string) (Process, error) {
 	return process(tx.db.Clauses(clause.Locking{Strength: clause.LockingStrengthShare}), name)
 }
 

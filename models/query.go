@@ -117,7 +117,11 @@ func insert[T interface{ size() int }](tx *Tx, rows []T, conflict clause.OnConfl
 			}
 		}
 		fit = tx.store.db.Batch(fit)
-		if err := tx.db.Clauses(conflict).Create(rows[:fit]).Error; err != nil {
+		query := tx.db
+		if conflict.DoNothing || conflict.UpdateAll {
+			query = query.Clauses(conflict)
+		}
+		if err := query.Create(rows[:fit]).Error; err != nil {
 			return err
 		}
 		rows = rows[fit:]

@@ -72,6 +72,9 @@ func records(db *gorm.DB, run ID) *gorm.DB { return db.Model(&Record{}).Where("r
 
 // AddRecords stages records.
 func (tx *Tx) AddRecords(rows []Record) error {
+	if b := tx.buffer; b != nil {
+		return keep(b, &b.records, rows...)
+	}
 	return insert(tx, rows, clause.OnConflict{DoNothing: true})
 }
 
@@ -90,8 +93,17 @@ func (tx *Tx) DiscardRecords(run ID, limit int) (bool, error) {
 
 // SetRecords puts some of a run's records in a state.
 func (tx *Tx) SetRecords(run ID, indexes []int, state RecordState) error {
-	return tx.updateRecords(run, indexes, "status = ?, wake_at = ?, note = ?", string(state.Status), int64(state.WakeAt), state.Note)
+	if b := tx.buffer; b != nil && len(indexes) == 1 {
+		change := stateChange{indexes[0], state}
+		b.states[change], b.writes = append(b.states[change], run), b.writes+1
+		return nil
+	}
+	return tx.updateRecords(run, indexes, setState, state.values()...)
 }
+
+const setState = "status = ?, wake_at = ?, note = ?"
+
+func (s RecordState) values() []any { return []any{string(s.Status), int64(s.WakeAt), s.Note} }
 
 func (tx *Tx) updateRecords(run ID, indexes []int, set string, values ...any) error {
 	for len(indexes) > 0 {

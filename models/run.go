@@ -137,10 +137,36 @@ func (r Reader) LastSuccess(before Run) (last Run, err error) {
 }
 
 // LockRun reads a run in order to change it.
-func (tx *Tx) LockRun(id ID) (Run, error) { return run(tx.forUpdate(), id) }
+func (tx *Tx) LockRun(id ID) (Run, error) {
+	if b := tx.buffer; b != nil {
+		if run, ok := b.runs.get(id); ok {
+			return run, nil
+		}
+	}
+	return run(tx.forUpdate(), id)
+}
 
 // AddRun stores a new run.
-func (tx *Tx) AddRun(run Run) error { return tx.db.Create(&run).Error }
+func (tx *Tx) AddRun(run Run) error {
+	if b := tx.buffer; b != nil {
+		return keep(b, &b.newRuns, run.clone())
+	}
+	return tx.db.Create(&run).Error
+}
 
 // SaveRun writes a locked run back.
-func (tx *Tx) SaveRun(run Run) error { return tx.db.Select("*").Omit("id").Updates(&run).Error }
+func (tx *Tx) SaveRun(run Run) error {
+	if b := tx.buffer; b != nil && b.runs.put(b, run) {
+		return nil
+	}
+	return tx.db.Select("*").Omit("id").Updates(&run).Error
+}
+
+func (run Run) id() ID { return run.ID }
+
+func (Run) size() int { return 0 }
+
+func (run Run) clone() Run {
+	run.Tally = run.Clone()
+	return run
+}

@@ -71,6 +71,9 @@ func (s StepResult) size() int { return s.Size() }
 
 // SaveStepResults adds or replaces results.
 func (tx *Tx) SaveStepResults(rows []StepResult) error {
+	if b := tx.buffer; b != nil {
+		return keep(b, &b.results, rows...)
+	}
 	return insert(tx, rows, clause.OnConflict{UpdateAll: true})
 }
 

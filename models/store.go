@@ -19,6 +19,8 @@ type Store struct {
 	db        *database.DB
 	now       func() time.Time
 	scheduled func(ctx context.Context, now Instant, jobs []Job)
+	changes   convoy[*sharedChange]
+	lookups   convoy[*jobLookup]
 }
 
 // Hooks connect a store to its surroundings. Both are optional.
@@ -59,6 +61,8 @@ type Tx struct {
 	store     *Store
 	now       Instant
 	scheduled []Job
+	// buffer is set in a shared transaction.
+	buffer *buffer
 }
 
 // Now is the transaction's one time: that of the first call, which comes after any wait for locks.
@@ -77,10 +81,16 @@ func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
 		tx = &Tx{Reader: Reader{db}, store: s}
 		return change(tx)
 	})
-	if err == nil && s.scheduled != nil && len(tx.scheduled) > 0 {
-		s.scheduled(context.WithoutCancel(ctx), At(s.now()), tx.scheduled)
+	if err == nil {
+		s.announce(ctx, tx)
 	}
 	return err
+}
+
+func (s *Store) announce(ctx context.Context, committed *Tx) {
+	if s.scheduled != nil && len(committed.scheduled) > 0 {
+		s.scheduled(context.WithoutCancel(ctx), At(s.now()), committed.scheduled)
+	}
 }
 
 // Change is Write for a change that has a result.

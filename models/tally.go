@@ -132,6 +132,14 @@ type Ownership struct {
 
 // SaveTally locks a run and writes its counters, if the claim still owns it.
 func (tx *Tx) SaveTally(id, claim ID, t Tally) (Ownership, error) {
+	if tx.buffer != nil {
+		run, err := tx.LockRun(id)
+		if err != nil || run.Claim != claim {
+			return Ownership{}, err
+		}
+		run.Tally = t
+		return Ownership{Owned: true, Halt: run.Halt}, tx.SaveRun(run)
+	}
 	save := func(halt Halt) (bool, error) {
 		result := tx.db.Exec(
 			"UPDATE runs SET total = ?, completed = ?, failed = ?, skipped = ?, frontier = ?, commits = ?, cost = ?, causes = ?, doom = ?, steps = ? WHERE id = ? AND claim = ? AND halt = ?",

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -56,40 +57,52 @@ func (c *CycleExists) Error() string {
 }
 
 // ScheduleJob schedules a run. If the process has a period, the job starts a cycle unless the request says None.
-func (c *Control) ScheduleJob(ctx context.Context, actor accounts.Actor, request JobRequest) (models.Job, error) {
-	return operate(ctx, c, actor, "scheduling a job", func(tx *models.Tx) (job models.Job, err error) {
-		if err := request.check(); err != nil {
-			return job, err
-		}
-		process, err := lockPublished(tx, request)
-		if err != nil {
-			return job, err
-		}
-		job = newJob(tx, actor, process.Name, status.FromManual)
-		job.RunAt, job.Payload = max(job.RunAt, models.NotBefore(request.RunAt)), request.Payload
-		if job.UploadID = request.Upload; !job.UploadID.IsZero() {
-			if err := holdUpload(tx, process, job.UploadID); err != nil {
-				return job, err
-			}
-		}
-		if request.Cycle == None {
-			return job, tx.AddJob(job)
-		}
-		cycles, err := lockCycles(tx, process)
-		if err != nil {
-			return job, err
-		}
-		if cycles.anyLive() && request.Cycle != Parallel {
-			return cycles.moveNext(job, request.Cycle)
-		}
-		if process.Period > 0 {
-			job.CycleID, job.Held = models.NewID(), process.Paused
-			if err := cycles.start(job.CycleID, tx.AddCycle); err != nil {
-				return job, err
-			}
-		}
-		return job, tx.AddJob(job)
+func (c *Control) ScheduleJob(ctx context.Context, actor accounts.Actor, request JobRequest) (job models.Job, err error) {
+	if err := cmp.Or(actor.Require(accounts.Operator, "scheduling a job"), request.check()); err != nil {
+		return job, err
+	}
+	err = c.store.Share(ctx, models.Locks{}, func(tx *models.Tx) (err error) {
+		job, err = schedule(tx, actor, request)
+		return err
 	})
+	return job, err
+}
+
+func schedule(tx *models.Tx, actor accounts.Actor, request JobRequest) (job models.Job, err error) {
+	process, err := lockPublished(tx, request)
+	if err != nil {
+		return job, err
+	}
+	job = newJob(tx, actor, process.Name, status.FromManual)
+	job.RunAt, job.Payload = max(job.RunAt, models.NotBefore(request.RunAt)), request.Payload
+	if job.UploadID = request.Upload; !job.UploadID.IsZero() {
+		if err := holdUpload(tx, process, job.UploadID); err != nil {
+			return job, err
+		}
+	}
+	if request.Cycle == None {
+		return job, tx.AddJob(job)
+	}
+	if process.Period == 0 {
+		// Such a process has a live cycle only until the next run of that has finished.
+		if live, err := tx.HasLiveCycle(process.Name); err != nil || !live {
+			return job, cmp.Or(err, tx.AddJob(job))
+		}
+	}
+	cycles, err := lockCycles(tx, process)
+	if err != nil {
+		return job, err
+	}
+	if cycles.anyLive() && request.Cycle != Parallel {
+		return cycles.moveNext(job, request.Cycle)
+	}
+	if process.Period > 0 {
+		job.CycleID, job.Held = models.NewID(), process.Paused
+		if err := cycles.start(job.CycleID, tx.AddCycle); err != nil {
+			return job, err
+		}
+	}
+	return job, tx.AddJob(job)
 }
 
 func (r JobRequest) check() error {

@@ -21,6 +21,8 @@ var errNotOurs = errors.New("the job is not this worker's")
 type claimed struct {
 	job models.Job
 	run models.Run
+	// trigger is zero until it has been read.
+	trigger models.Trigger
 	// fresh says that this claim made the run, so nothing of it is in the store yet.
 	fresh bool
 	// progressed is called on each commit of results.
@@ -54,6 +56,10 @@ func (e *Engine) runJob(life lifetime, id models.ID) error {
 	if err != nil {
 		return err
 	}
+	// Until it is claimed, only a cycle's job can get another payload, and only a slot other rows.
+	if job.Kind == status.RunProcess && job.CycleID.IsZero() && job.Origin != status.FromSchedule {
+		c.trigger = job.FullTrigger()
+	}
 	if c.progressed = progressed; c.job.Takeovers < 2 {
 		progressed()
 	}
@@ -62,7 +68,7 @@ func (e *Engine) runJob(life lifetime, id models.ID) error {
 
 // awaitDue waits out the time by which a delivery came early.
 func (e *Engine) awaitDue(ctx context.Context, id models.ID) (models.Job, error) {
-	job, err := read(ctx, e, "reading a job", func(r models.Reader) (models.Job, error) { return r.Job(id) })
+	job, err := read(ctx, e, "reading a job", func(models.Reader) (models.Job, error) { return e.Store.JobInFull(id) })
 	if err != nil {
 		return job, err
 	}
@@ -89,7 +95,11 @@ func (e *Engine) free(job models.Job, dueBy, now models.Instant) bool {
 // first, so a second try knows a claim whose acknowledgement was lost.
 func (e *Engine) claim(ctx context.Context, seen models.Job) (c claimed, err error) {
 	token := models.NewID()
-	err = e.write(ctx, "claiming a job", func(tx *models.Tx) (err error) {
+	var locks *models.Locks
+	if plain := seen.RunID.IsZero() && seen.Origin != status.FromSchedule; plain {
+		locks = &models.Locks{Jobs: []models.ID{seen.ID}}
+	}
+	err = e.share(ctx, "claiming a job", locks, func(tx *models.Tx) (err error) {
 		job := seen
 		if job.RunID.IsZero() {
 			if job, err = tx.LockJob(job.ID); err != nil {

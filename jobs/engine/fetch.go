@@ -15,7 +15,9 @@ import (
 // memory flat and each transaction short.
 const (
 	batchRecords = 1024
-	batchBytes   = 2 << 20
+	// A run of fewRecords is staged together with others.
+	fewRecords = 32
+	batchBytes = 2 << 20
 )
 
 // staging stores a run's records before any step sees one.
@@ -99,7 +101,7 @@ func (s *staging) excess() string {
 
 func (o *owner) sourceCall() *sources.Call {
 	scope := o.scope
-	return &sources.Call{Scope: &scope, Env: o.env, Payload: o.trigger.Payload, Ledger: o.ledger(), Log: func(message string) {
+	return &sources.Call{Scope: &scope, Env: o.env, Payload: o.payload, Ledger: o.ledger(), Log: func(message string) {
 		entry := o.logEntry(status.LevelInfo, message)
 		_ = o.fenced("logging", func(tx *models.Tx, _ models.Run) error { return tx.AddLog(entry) }) // the next write fails likewise
 	}}
@@ -138,7 +140,11 @@ func (s *staging) stage(record models.Record) error {
 // store writes the batch, and then whatever is to commit with it.
 func (s *staging) store(then func(*models.Tx, models.Run) error) error {
 	write := func(records []models.Record, then func(*models.Tx, models.Run) error) error {
-		return s.fenced("staging records", func(tx *models.Tx, run models.Run) error {
+		var locks *models.Locks
+		if len(records) <= fewRecords && s.bytes <= smallBytes && !s.resuming() {
+			locks = &models.Locks{Runs: []models.ID{s.run.ID}}
+		}
+		return s.fencedAfter("staging records", locks, nil, func(tx *models.Tx, run models.Run) error {
 			if err := tx.AddRecords(records); err != nil {
 				return err
 			}

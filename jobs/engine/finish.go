@@ -43,7 +43,11 @@ func (o *owner) tryToConclude(outcome error) error {
 			return err
 		}
 	}
-	return o.write(o.life.writing, "ending a job", func(tx *models.Tx) error {
+	var locks *models.Locks
+	if plain := outcome == nil && o.tally.Failed == 0 && o.run.CycleID.IsZero() && !o.run.Awaited; plain {
+		locks = &models.Locks{Processes: []string{o.run.Process}, Runs: []models.ID{o.run.ID}, Jobs: []models.ID{o.job.ID}}
+	}
+	return o.share(o.life.writing, "ending a job", locks, func(tx *models.Tx) error {
 		locked, err := lifecycle.Lock(tx, o.run)
 		if err != nil {
 			return err

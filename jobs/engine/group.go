@@ -44,6 +44,18 @@ func newGroup(checkpoints []*checkpoint) (g group) {
 	return g
 }
 
+// locks names the runs if there are several, whose rows are then written together.
+func (g group) locks() *models.Locks {
+	if len(g) == 1 {
+		return nil
+	}
+	locks := new(models.Locks)
+	for _, s := range g {
+		locks.Runs = append(locks.Runs, s.owner.run.ID)
+	}
+	return locks
+}
+
 // writeOnce returns the group's transaction. Costs add up, so it must not land
 // twice: a further try first looks whether the last one only seemed to fail.
 func (g group) writeOnce() func(*models.Tx) error {

@@ -42,6 +42,14 @@ func (e *Engine) write(ctx context.Context, doing string, change func(*models.Tx
 	return e.outlast(ctx, doing, func(ctx context.Context) error { return e.Store.Write(ctx, change) })
 }
 
+// share is write for a small change, which shares its commit with others. With no locks named, it is not small.
+func (e *Engine) share(ctx context.Context, doing string, locks *models.Locks, change func(*models.Tx) error) error {
+	if locks == nil {
+		return e.write(ctx, doing, change)
+	}
+	return e.outlast(ctx, doing, func(ctx context.Context) error { return e.Store.Share(ctx, *locks, change) })
+}
+
 func read[T any](ctx context.Context, e *Engine, doing string, query func(models.Reader) (T, error)) (result T, err error) {
 	err = e.outlast(ctx, doing, func(ctx context.Context) (err error) {
 		result, err = query(e.Store.Read(ctx))

@@ -38,7 +38,8 @@ type owner struct {
 	alarm    alarm
 
 	process *definition.Process
-	trigger models.Trigger
+	// payload is the trigger's, with its real values.
+	payload []byte
 	// scope is what every expression of the run sees; each record has a copy.
 	scope expression.Scope
 	// env knows the process's connections; limited are those of them with a rate limit.
@@ -139,14 +140,16 @@ func (o *owner) mayStart() bool { return o.leases.await(o.going, o.lease) }
 
 // fenced runs a change if this owner still owns the run, which it locks.
 func (o *owner) fenced(doing string, change func(*models.Tx, models.Run) error) error {
-	return o.fencedAfter(doing, func(*models.Tx) error { return nil }, change)
+	return o.fencedAfter(doing, nil, nil, change)
 }
 
-// fencedAfter is fenced for a change that needs a lock which comes before the run's.
-func (o *owner) fencedAfter(doing string, lock func(*models.Tx) error, change func(*models.Tx, models.Run) error) error {
-	err := o.write(o.life.writing, doing, func(tx *models.Tx) error {
-		if err := lock(tx); err != nil {
-			return err
+// fencedAfter is fenced for a change that is small enough to share its commit, or that needs a lock which comes before the run's.
+func (o *owner) fencedAfter(doing string, shared *models.Locks, lock func(*models.Tx) error, change func(*models.Tx, models.Run) error) error {
+	err := o.share(o.life.writing, doing, shared, func(tx *models.Tx) error {
+		if lock != nil {
+			if err := lock(tx); err != nil {
+				return err
+			}
 		}
 		run, err := tx.LockRun(o.run.ID)
 		if err != nil {

@@ -64,12 +64,16 @@ func (o *owner) connect(ctx context.Context) error {
 }
 
 func (o *owner) buildScope(r models.Reader) (err error) {
-	if o.trigger, err = r.Trigger(o.run.JobID); err != nil {
-		return err
+	if o.trigger.TriggeredAt == 0 {
+		found, err := r.Trigger(o.run.JobID)
+		if err != nil {
+			return err
+		}
+		o.trigger = found
 	}
 	var payload any
-	if o.trigger.Payload, err = o.shared.revealJSON(o.trigger.Payload, o.trigger.Sealed); err == nil {
-		payload, err = o.shared.reveal(o.trigger.Payload, nil)
+	if o.payload, err = o.shared.revealJSON(o.trigger.Payload, o.trigger.Sealed); err == nil {
+		payload, err = o.shared.reveal(o.payload, nil)
 	}
 	if err != nil {
 		return fmt.Errorf("reading the payload: %w", err)

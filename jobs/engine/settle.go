@@ -24,7 +24,7 @@ func (o *owner) settle() error {
 	for from := 0; o.run.Phase == models.Settling; {
 		var next int
 		var settled models.Run
-		err := o.fencedAfter("settling a run", o.lockKeys, func(tx *models.Tx, run models.Run) (err error) {
+		err := o.fencedAfter("settling a run", nil, o.lockKeys, func(tx *models.Tx, run models.Run) (err error) {
 			if next = run.Total; o.process.Once.On {
 				if next, err = o.takeKeys(tx, &run, from); err != nil {
 					return err

@@ -62,7 +62,7 @@ func (w *writer) Run(ctx context.Context) {
 // at fault, so that it holds up no other record or run.
 func (w *writer) settle(ctx context.Context, checkpoints []*checkpoint) {
 	g := newGroup(checkpoints)
-	err := w.write(ctx, "recording results", g.writeOnce())
+	err := w.share(ctx, "recording results", g.locks(), g.writeOnce())
 	switch {
 	case err == nil:
 		g.committed()
