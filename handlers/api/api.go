@@ -43,6 +43,8 @@ type server struct {
 	api huma.API
 }
 
+func (s *server) now() models.Instant { return models.At(s.Store.Now()) }
+
 // Register gives a router over to the API. No path on it, known or not, answers without a token.
 func Register(router *gin.Engine, deps Deps) error {
 	router.RedirectTrailingSlash, router.HandleMethodNotAllowed = false, true
@@ -73,6 +75,8 @@ func Register(router *gin.Engine, deps Deps) error {
 	s.workerRoutes()
 	s.connectionRoutes()
 	s.keyRoutes()
+	s.approvalRoutes()
+	s.spendRoutes()
 	s.triggerRoutes()
 	s.notificationRoutes()
 

@@ -32,6 +32,9 @@ type Job struct {
 	RunID       string        `json:"run_id" doc:"The run that it started or continues"`
 	ScheduledBy string        `json:"scheduled_by"`
 	UploadID    string        `json:"upload_id" doc:"The file that its run reads, if one was uploaded"`
+	Version     int           `json:"version" doc:"The version that it is bound to run; 0 for the one published when it starts"`
+	SourceRunID string        `json:"source_run_id" doc:"The run that it tries again"`
+	Parent
 }
 
 // JobOf is a job as the API shows it.
@@ -39,6 +42,7 @@ func JobOf(j models.Job) Job {
 	return Job{
 		ID: j.ID.String(), Kind: j.Kind, Process: j.Process, Status: j.Status, RunAt: timeOf(j.RunAt), Held: j.Held,
 		Origin: j.Origin, CycleID: j.CycleID.String(), RunID: j.RunID.String(), ScheduledBy: j.ScheduledBy, UploadID: j.UploadID.String(),
+		Version: j.Version, SourceRunID: j.SourceRunID.String(), Parent: parentOf(j.Lineage, j.Origin),
 	}
 }
 

@@ -20,24 +20,22 @@ type Process struct {
 	Paused            bool    `json:"paused"`
 	PeriodMinutes     float64 `json:"period_minutes" doc:"0 for a process that runs once"`
 	ContinueOnFailure bool    `json:"continue_on_failure"`
+	DailySpendLimit   *Amount `json:"daily_spend_limit" nullable:"true"`
 	NextRunAt         *string `json:"next_run_at" format:"date-time"`
 	LastRun           *Run    `json:"last_run"`
 	Cycles            []Cycle `json:"cycles" nullable:"false" doc:"The live ones, and stopped ones until they are dismissed"`
 }
 
-// TransformSchema says that last_run can be null, which no tag can say of an object.
+// TransformSchema says that last_run can be null.
 func (Process) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
-	if run := schema.Properties["last_run"]; run != nil && run.Ref != "" {
-		schema.Properties["last_run"] = &huma.Schema{OneOf: []*huma.Schema{run, {Type: "null"}}}
-	}
-	return schema
+	return allowNull(schema, "last_run")
 }
 
 func processOf(s models.Standing) Process {
 	process := Process{
 		Name: s.Name, Title: s.Title, Version: s.Version, DraftChanged: s.DraftChanged, Paused: s.Paused,
 		PeriodMinutes: float64(s.Period) / float64(time.Minute), ContinueOnFailure: s.ContinueOnFailure,
-		NextRunAt: timeOf(s.NextRunAt), Cycles: each(s.Cycles, cycleOf),
+		DailySpendLimit: limitOf(s.SpendLimit), NextRunAt: timeOf(s.NextRunAt), Cycles: each(s.Cycles, cycleOf),
 	}
 	if len(s.Recent) > 0 {
 		process.LastRun = new(RunOf(s.Recent[0]))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/status"
@@ -14,31 +15,49 @@ import (
 
 // Run is one execution of one version of a process.
 type Run struct {
-	ID          string        `json:"id"`
-	Process     string        `json:"process"`
-	Version     int           `json:"version"`
-	Origin      status.Origin `json:"origin"`
-	Status      status.Run    `json:"status"`
-	StartedBy   string        `json:"started_by"`
-	StartedAt   *string       `json:"started_at" format:"date-time"`
-	FinishedAt  *string       `json:"finished_at" format:"date-time"`
-	WakeAt      *string       `json:"wake_at" format:"date-time" doc:"When a waiting run goes on"`
-	Error       string        `json:"error"`
-	Counts      Counts        `json:"counts"`
-	Steps       []StepTally   `json:"steps,omitempty" nullable:"false" doc:"Left out of a process's last_run"`
-	JobID       string        `json:"job_id" doc:"The job that started it"`
-	CycleID     string        `json:"cycle_id"`
-	NextJobID   string        `json:"next_job_id" doc:"The job that it scheduled when it finished"`
-	SourceRunID string        `json:"source_run_id" doc:"The run that it tries again"`
+	ID           string        `json:"id"`
+	Process      string        `json:"process"`
+	Version      int           `json:"version"`
+	Origin       status.Origin `json:"origin"`
+	Status       status.Run    `json:"status"`
+	StartedBy    string        `json:"started_by"`
+	StartedAt    *string       `json:"started_at" format:"date-time"`
+	FinishedAt   *string       `json:"finished_at" format:"date-time"`
+	WakeAt       *string       `json:"wake_at" format:"date-time" doc:"When a waiting run goes on"`
+	Deadline     *string       `json:"deadline" format:"date-time" doc:"When its timeout ends it; a pause moves it on"`
+	Error        string        `json:"error"`
+	Counts       Counts        `json:"counts"`
+	Cost         Amount        `json:"cost" doc:"What its own steps have booked"`
+	Causes       []Cause       `json:"causes" nullable:"false" doc:"Its failed records, in up to 20 groups"`
+	Resumable    bool          `json:"resumable"`
+	LeftToResume int           `json:"left_to_resume" doc:"The records that a Resume would take; 0 if only after is left"`
+	Steps        []StepTally   `json:"steps,omitempty" nullable:"false" doc:"Left out of a process's last_run"`
+	JobID        string        `json:"job_id" doc:"The job that started it"`
+	CycleID      string        `json:"cycle_id"`
+	NextJobID    string        `json:"next_job_id" doc:"The job that it scheduled when it finished"`
+	SourceRunID  string        `json:"source_run_id" doc:"The run that it tries again"`
+	Parent
 }
 
 // RunInFull is a run with what it does once.
 type RunInFull struct {
 	Run
-	Before []Step          `json:"before,omitempty" doc:"The results of the steps under before, once they have started"`
-	After  []Step          `json:"after,omitempty" doc:"Likewise for after"`
-	Output json.RawMessage `json:"output,omitempty"`
+	Before       []Step          `json:"before,omitempty" doc:"The results of the steps under before, once they have started"`
+	After        []Step          `json:"after,omitempty" doc:"Likewise for after"`
+	Output       json.RawMessage `json:"output,omitempty"`
+	WaitingFor   []Wait          `json:"waiting_for,omitempty" doc:"What its delayed records wait for"`
+	TriedAgainIn []string        `json:"tried_again_in,omitempty" doc:"The newest 50 runs that resumed or requeued it"`
 }
+
+// Wait is a group of a run's delayed records that wait for the same kind of thing.
+type Wait struct {
+	Reason  string  `json:"reason"`
+	Records int     `json:"records"`
+	Sampled bool    `json:"sampled" doc:"Whether there may be more; not all of a large run's are read"`
+	Until   *string `json:"until" format:"date-time" doc:"When the first goes on by itself"`
+}
+
+func waitOf(w control.Wait) Wait { return Wait{w.Reason, w.Records, w.Sampled, timeOf(w.Until)} }
 
 // ReadRunInFull adds to a run what it does once.
 func ReadRunInFull(read models.Reader, run models.Run) (RunInFull, error) {
@@ -74,13 +93,18 @@ type StepTally struct {
 
 // RunOf is a run as the API shows it.
 func RunOf(r models.Run) Run {
-	return Run{
+	run := Run{
 		ID: r.ID.String(), Process: r.Process, Version: r.Version, Origin: r.Origin, Status: r.Status, StartedBy: r.StartedBy,
 		StartedAt: timeOf(r.StartedAt), FinishedAt: timeOf(r.FinishedAt), WakeAt: timeOf(r.WakeAt), Error: r.Error,
 		Counts: Counts{Total: r.Total, Completed: r.Completed, Failed: r.Failed, Skipped: r.Skipped, Pending: r.Pending()},
 		Steps:  each(r.Steps, stepTallyOf),
 		JobID:  r.JobID.String(), CycleID: r.CycleID.String(), NextJobID: r.NextJobID.String(), SourceRunID: r.SourceRunID.String(),
+		Deadline: timeOf(r.Deadline), Cost: Amount{r.Cost}, Causes: each(r.Causes, causeOf), Parent: parentOf(r.Lineage, r.Origin),
 	}
+	if run.Resumable = r.Resumable(); run.Resumable {
+		run.LeftToResume = r.Left()
+	}
+	return run
 }
 
 func stepTallyOf(t models.StepTally) StepTally {
@@ -110,13 +134,16 @@ type runQuery struct {
 func (s *server) runRoutes() {
 	handle(s, route{at: "GET /runs", role: accounts.Viewer, id: "listRuns", summary: "List runs, newest first"}, s.listRuns)
 	handle(s, route{at: "GET /runs/{id}", role: accounts.Viewer, id: "getRun", summary: "Get a run"}, s.getRun)
+	handle(s, route{at: "GET /runs/{id}/children", role: accounts.Viewer, id: "listChildren", summary: "List the jobs that a run has made, with their runs"}, s.listChildren)
+	handle(s, route{at: "POST /runs/{id}/resume", role: accounts.Operator, id: "resumeRun", summary: "Take a finished run's failed and unfinished records on", status: http.StatusCreated},
+		s.resumeRun)
 	handle(s, route{at: "POST /runs/{id}/requeue", role: accounts.Operator, id: "requeueRun", summary: "Run a finished run again, fetching afresh", status: http.StatusCreated},
 		command("run", s.Control.Requeue, JobOf))
 	handle(s, route{at: "POST /runs/{id}/pause", role: accounts.Operator, id: "pauseRun", summary: "Pause a run once its steps in flight finish"},
 		command("run", s.Control.PauseRun, RunOf))
-	handle(s, route{at: "POST /runs/{id}/unpause", role: accounts.Operator, id: "unpauseRun", summary: "Let a paused run go on"},
+	handle(s, route{at: "POST /runs/{id}/unpause", role: accounts.Operator, id: "unpauseRun", summary: "Let a paused run go on, or try its records that wait for a spend limit"},
 		command("run", s.Control.UnpauseRun, RunOf))
-	handle(s, route{at: "POST /runs/{id}/stop", role: accounts.Operator, id: "stopRun", summary: "Stop a run and its cycle"},
+	handle(s, route{at: "POST /runs/{id}/stop", role: accounts.Operator, id: "stopRun", summary: "Stop a run, its cycle and the children that it waits for"},
 		command("run", s.Control.StopRun, RunOf))
 }
 
@@ -134,7 +161,17 @@ func (s *server) getRun(ctx context.Context, in *byID) (RunInFull, error) {
 	if err != nil {
 		return RunInFull{}, err
 	}
-	return ReadRunInFull(read, run)
+	full, err := ReadRunInFull(read, run)
+	if err != nil {
+		return full, err
+	}
+	waits, err := control.Waits(read, run, s.now())
+	if err != nil {
+		return full, err
+	}
+	mends, err := read.Mends(run)
+	full.WaitingFor, full.TriedAgainIn = each(waits, waitOf), each(mends, func(r models.Run) string { return r.ID.String() })
+	return full, err
 }
 
 func (s *server) listRuns(ctx context.Context, in *runQuery) (list List[Run], err error) {

@@ -2,9 +2,13 @@ package api
 
 import (
 	"encoding/json"
+	"reflect"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/money"
 )
 
 // timeOf is null in JSON for no time.
@@ -23,4 +27,33 @@ func stored(text []byte) json.RawMessage {
 		return nil
 	}
 	return text
+}
+
+// Amount is a cost or a limit, which JSON holds as an exact number.
+type Amount struct{ money.Amount }
+
+// Schema implements huma.SchemaProvider.
+func (Amount) Schema(huma.Registry) *huma.Schema { return &huma.Schema{Type: huma.TypeNumber} }
+
+// optional is a field of a body for which null, or an empty value, does not mean the same as leaving it out.
+type optional[T any] struct {
+	value T
+	given bool
+}
+
+func (o *optional[T]) UnmarshalJSON(text []byte) error {
+	o.given = true
+	return json.Unmarshal(text, &o.value)
+}
+
+func (*optional[T]) Schema(r huma.Registry) *huma.Schema {
+	return r.Schema(reflect.TypeFor[T](), true, "")
+}
+
+// allowNull says that a field that holds an object can be null, which no tag can say.
+func allowNull(schema *huma.Schema, field string) *huma.Schema {
+	if object := schema.Properties[field]; object != nil && object.Ref != "" {
+		schema.Properties[field] = &huma.Schema{OneOf: []*huma.Schema{object, {Type: "null"}}}
+	}
+	return schema
 }
