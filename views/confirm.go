@@ -3,8 +3,8 @@ package views
 import (
 	"fmt"
 	"net/url"
+	"slices"
 
-	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
@@ -16,7 +16,9 @@ type Confirm struct {
 	// Subject is the process that the action is about.
 	Subject models.Process
 	Effects []string
-	Button  string
+	// Warnings stand out above the effects.
+	Warnings []string
+	Button   string
 	// Grave marks an action that ends something.
 	Grave bool
 	// Query is posted in the address, which keeps every byte of it.
@@ -30,57 +32,62 @@ func (c Confirm) Action() string {
 
 func (Confirm) template() string { return "confirm" }
 
-// ConfirmRequeue says what a Requeue repeats and what becomes of the cycle.
-func ConfirmRequeue(f Frame, run models.Run, process models.Standing) Confirm {
-	effects := []string{fmt.Sprintf("A new run starts now on version %d, with the same payload, and fetches its records afresh.", process.Version)}
-	switch {
-	case run.Total == 0:
-		effects = append(effects, "This run handled no records, so none of its work is repeated.")
-	case process.Remembers:
-		effects = append(effects, "Keys that were completed are skipped. The others are tried again, without repeating the changes that went through.")
-	case run.Completed > 0:
-		effects = append(effects, fmt.Sprintf("This run completed %s of %s. Any that the source returns again go through every step again.",
-			number(run.Completed), count(run.Total, "record")))
-	default:
-		effects = append(effects, fmt.Sprintf("This run fetched %s and completed none. Any that the source returns again start from the first step, repeating steps that went through.",
-			count(run.Total, "record")))
-	}
-	switch restarts := control.RestartsCycle(run, process.Process, process.Cycles); {
-	case restarts && process.Paused:
-		effects = append(effects, "It restarts the cycle, whose next run is held until the process is unpaused.")
-	case restarts:
-		effects = append(effects, "It restarts the cycle: the next run follows "+gap(process.Period)+" after this one finishes.")
-	case process.LiveCycles() > 0:
-		effects = append(effects, "It is a one-off. The process's cycle goes on as it is.")
-	default:
-		effects = append(effects, "It is a one-off, and starts no cycle.")
-	}
-	return Confirm{Frame: f, Headline: "Requeue this run?", Subject: process.Process, Effects: effects, Button: "Requeue"}
-}
-
 // ConfirmPauseRun says what pausing a run does.
-func ConfirmPauseRun(f Frame, run models.Run, process models.Standing) Confirm {
+func ConfirmPauseRun(f Frame, run models.Run, process models.Process) Confirm {
 	effects := []string{"Steps in flight finish, and no more start.", remaining(run) + " will wait until the run is unpaused."}
 	if !run.CycleID.IsZero() {
 		effects = append(effects, "The cycle's next run is not scheduled until this one has finished.")
 	}
-	return Confirm{Frame: f, Headline: "Pause this run?", Subject: process.Process, Effects: effects, Button: "Pause run"}
+	return Confirm{Frame: f, Headline: "Pause this run?", Subject: process, Effects: effects, Button: "Pause run"}
 }
 
 // ConfirmUnpauseRun says what unpausing a run does.
-func ConfirmUnpauseRun(f Frame, run models.Run, process models.Standing) Confirm {
+func ConfirmUnpauseRun(f Frame, run models.Run, process models.Process) Confirm {
 	effects := []string{remaining(run) + " will go on now. No finished step is repeated."}
-	return Confirm{Frame: f, Headline: "Unpause this run?", Subject: process.Process, Effects: effects, Button: "Unpause run"}
+	if run.Halt != models.HaltPause {
+		effects = []string{
+			"The records that wait for a spend limit are tried now, and spend as much as the limits allow.",
+			"Those that still meet a limit go on waiting, so raise it first if they are to go through today.",
+		}
+	}
+	return Confirm{Frame: f, Headline: "Unpause this run?", Subject: process, Effects: effects, Button: "Unpause run"}
 }
 
 // ConfirmStopRun says what stopping a run does.
-func ConfirmStopRun(f Frame, run models.Run, process models.Standing) Confirm {
-	effects := []string{"Steps in flight finish, and the run ends as Stopped. What it has done is not undone.", remaining(run) + " will not be handled."}
+func ConfirmStopRun(f Frame, run models.Run, process models.Process) Confirm {
+	effects := []string{"Steps in flight finish, and the run ends as Stopped. What it has done is not undone."}
+	effects = append(effects, stopping(run)...)
 	if !run.CycleID.IsZero() {
 		effects = append(effects, cycleStops)
 	}
-	return Confirm{Frame: f, Headline: "Stop this run?", Subject: process.Process, Effects: effects, Button: "Stop run", Grave: true}
+	return Confirm{Frame: f, Headline: "Stop this run?", Subject: process, Effects: effects, Button: "Stop run", Grave: true}
 }
+
+// stopping says what else ends with a run.
+func stopping(run models.Run) []string {
+	effects := []string{remaining(run) + " will not be handled."}
+	if run.Phase != models.Fetching {
+		effects[0] = remaining(run) + " will be left for Resume."
+	}
+	if slices.ContainsFunc(run.Steps, awaitsChild) {
+		effects = append(effects, "The child runs that it waits for stop too.")
+	}
+	if slices.ContainsFunc(run.Steps, func(s models.StepTally) bool { return s.Kind == "schedule_process" }) {
+		effects = append(effects, scheduledChildrenStay)
+	}
+	if slices.ContainsFunc(run.Steps, func(s models.StepTally) bool { return s.Kind == "approval" }) {
+		effects = append(effects, "Its open approvals are withdrawn.")
+	}
+	if run.Awaited {
+		effects = append(effects, parentFails)
+	}
+	return effects
+}
+
+const (
+	scheduledChildrenStay = "Children that were scheduled for later still run; cancel them under Jobs."
+	parentFails           = "Its parent waits for it, so the parent's step fails."
+)
 
 const cycleStops = "Its cycle stops: no further run follows until someone uses Schedule a job or Requeue."
 
@@ -95,7 +102,12 @@ func remaining(run models.Run) string {
 func ConfirmCancelJob(f Frame, job models.Job, run models.Run, process models.Process) Confirm {
 	effects := []string{"The run due " + f.Due(job.RunAt).Exact + " will not start."}
 	if job.Kind == status.RunRecords {
-		effects = []string{"The run that this job continues ends as Stopped.", remaining(run) + " will not be handled."}
+		effects = append([]string{"The run that this job continues ends as Stopped."}, stopping(run)...)
+	}
+	if job.Awaited {
+		effects = append(effects, parentFails)
+	} else if job.Origin == status.FromParent && job.Kind == status.RunProcess {
+		effects = append(effects, "The run that scheduled it is not affected, and does not schedule it again.")
 	}
 	if !job.CycleID.IsZero() {
 		effects = append(effects, cycleStops)
@@ -115,13 +127,19 @@ func ConfirmPause(f Frame, process models.Standing) Confirm {
 	if n := process.LiveCycles(); n > 0 {
 		held = "This holds its " + count(n, "cycle") + ": no next run starts until the process is unpaused."
 	}
-	effects := []string{held, "A run under way finishes, and one-off jobs still run."}
+	effects := []string{held, "Trigger events are kept, and run once it is unpaused. Steps of other processes that call it fail meanwhile.", "A run under way finishes, and one-off jobs still run."}
 	return Confirm{Frame: f, Headline: "Pause this process?", Subject: process.Process, Effects: effects, Button: "Pause"}
 }
 
-// ConfirmUnpause says what unpausing a process does.
-func ConfirmUnpause(f Frame, process models.Standing) Confirm {
+// ConfirmUnpause says what unpausing a process does, given how many trigger events and remediations it holds.
+func ConfirmUnpause(f Frame, process models.Standing, events, remedies int) Confirm {
 	effects := []string{"This releases " + count(process.Held, "held job") + "."}
+	if events > 0 {
+		effects = append(effects, count(events, "trigger event")+" came while it was paused, and will run now.")
+	}
+	if remedies > 0 {
+		effects = append(effects, count(remedies, "remediation")+" will run now.")
+	}
 	switch {
 	case process.Period == 0:
 	case process.LiveCycles() == 0:
@@ -141,6 +159,7 @@ func ConfirmStop(f Frame, process models.Standing, jobs int, runs []models.Run) 
 	effects := []string{
 		fmt.Sprintf("This pauses the process, cancels %s and ends %s.", count(jobs, "scheduled job"), count(process.LiveCycles(), "cycle")),
 		fmt.Sprintf("It stops %s under way, leaving %s unhandled. Steps in flight finish.", count(len(runs), "run"), count(pending, "record")),
+		"The child runs that they wait for stop too, and their open approvals are withdrawn. " + scheduledChildrenStay,
 		"To start again, unpause the process and use Schedule a job.",
 	}
 	return Confirm{Frame: f, Headline: "Stop everything?", Subject: process.Process, Effects: effects, Button: "Stop everything", Grave: true}

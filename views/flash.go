@@ -17,6 +17,10 @@ const (
 	JobScheduled    Flash = "job-scheduled"
 	JobCancelled    Flash = "job-cancelled"
 	Requeued        Flash = "requeued"
+	Resumed         Flash = "resumed"
+	Approved        Flash = "approved"
+	Rejected        Flash = "rejected"
+	SpendLimitSaved Flash = "spend-limit-saved"
 	CycleDismissed  Flash = "cycle-dismissed"
 	ProcessPaused   Flash = "process-paused"
 	ProcessUnpaused Flash = "process-unpaused"
@@ -42,6 +46,10 @@ func (f Flash) Text() string {
 		JobScheduled:    "Job scheduled.",
 		JobCancelled:    "Job cancelled.",
 		Requeued:        "Requeued. The new run starts now.",
+		Resumed:         "Resumed. The new run starts now.",
+		Approved:        "Approved. The record goes on.",
+		Rejected:        "Rejected. The step fails.",
+		SpendLimitSaved: "Saved. Runs that wait for a limit go on tomorrow, or when you unpause them.",
 		CycleDismissed:  "Dismissed. The cycle stays stopped.",
 		ProcessPaused:   "Process paused.",
 		ProcessUnpaused: "Process unpaused.",

@@ -1,6 +1,9 @@
 package views
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/dustin/go-humanize"
 
 	"github.com/baton/baton/jobs/control"
@@ -8,6 +11,7 @@ import (
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/processes/definition"
 	"github.com/baton/baton/processes/sources"
+	"github.com/baton/baton/processes/steps"
 )
 
 // Trouble is the page for a request that cannot be answered.
@@ -103,6 +107,12 @@ type Editor struct {
 }
 
 func (Editor) template() string { return "editor" }
+
+// SourceKinds are the kinds of source, for the quick reference.
+func (Editor) SourceKinds() []string { return slices.Sorted(maps.Keys(sources.Kinds())) }
+
+// StepKinds are the kinds of step.
+func (Editor) StepKinds() []string { return slices.Sorted(maps.Keys(steps.Kinds())) }
 
 // NextVersion is the number that publishing a change gives.
 func (e Editor) NextVersion() int {

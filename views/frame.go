@@ -22,6 +22,8 @@ type Frame struct {
 	Flash Flash
 	// Process is set on a process's own tabs.
 	Process *models.Standing
+	// OpenApprovals counts up to MaxOpenApprovals. It is a query, so it is made only for a page that is drawn.
+	OpenApprovals func() int
 }
 
 // SignedIn reports whether the page has the navigation around it.
@@ -33,7 +35,7 @@ func (f Frame) CanOperate() bool { return f.Actor.Can(accounts.Operator) }
 // CanEdit reports whether to offer the editor.
 func (f Frame) CanEdit() bool { return f.Actor.Can(accounts.Editor) }
 
-// CanAdminister reports whether to offer changes to connections.
+// CanAdminister reports whether to offer changes to connections and settings.
 func (f Frame) CanAdminister() bool { return f.Actor.Can(accounts.Admin) }
 
 // Within reports whether the page's path starts with one of some others.

@@ -2,8 +2,10 @@ package views
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
+	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
@@ -13,17 +15,91 @@ type Run struct {
 	Frame
 	Run models.Run
 	Of  models.Process
-	// Cycle, NextJob and MendJob are zero where the run has none.
-	Cycle            models.Cycle
-	NextJob, MendJob models.Job
-	Filter           models.RecordFilter
-	Records          models.Page[models.RecordHistory]
+	// Cycle, NextJob, Parent, Remediation and Mend, its newest Resume or Requeue, are zero where the run has none.
+	Cycle             models.Cycle
+	NextJob           models.Job
+	Parent            models.Run
+	Remediation, Mend models.Progress
+	// Mends are the runs that resumed or requeued it.
+	Mends    []models.Run
+	Children models.Page[models.Progress]
+	Titles   Titles
+	Waits    []control.Wait
+	// Named holds the records that the causes and children point to, and Left says which of Records a Resume can take; both by index.
+	Named   map[int]models.Record
+	Left    map[int]bool
+	Filter  models.RecordFilter
+	Records models.Page[models.RecordHistory]
 	// Stages is what the run has done once, by index.
 	Stages map[int]models.RecordHistory
 	Log    models.Page[models.LogEntry]
 }
 
 func (Run) template() string { return "run" }
+
+// Mending reports whether a Resume or Requeue of the run is unfinished, so that another would be refused.
+func (r Run) Mending() bool { return !r.Mend.Ended() }
+
+// CanMend reports whether to offer Requeue.
+func (r Run) CanMend() bool { return r.CanRequeue(r.Run) && !r.Mending() }
+
+// CanChoose reports whether to offer a Resume of only some records. A child that a parent awaited is resumed whole.
+func (r Run) CanChoose() bool { return r.CanMend() && r.Run.Resumable() && !r.Run.Awaited }
+
+// CanTick reports whether any record shown has a tick box.
+func (r Run) CanTick() bool { return r.CanChoose() && len(r.Left) > 0 }
+
+// CanRequeue reports whether the reader may requeue a run and, if it has something left, resume it.
+func (f Frame) CanRequeue(run models.Run) bool {
+	return f.CanOperate() && run.Status.Finished() && run.Origin != status.FromTest
+}
+
+// Trouble is the run's error, unless it only sums up the causes.
+func (r Run) Trouble() string {
+	run := r.Run
+	onlyRecords := run.Status == status.RunFailed && run.Failed == run.Total && run.Doom == "" && !run.AfterLeft
+	if len(run.Causes) > 0 && (run.Status == status.RunPartial || onlyRecords) {
+		return ""
+	}
+	return run.Error
+}
+
+// Causes are the run's, biggest first once their counts stand still.
+func (r Run) Causes() models.Causes {
+	causes := slices.Clone(r.Run.Causes)
+	if r.Run.Status.Finished() {
+		slices.SortStableFunc(causes, func(a, b models.Cause) int { return b.Count - a.Count })
+	}
+	return causes
+}
+
+// Ungrouped counts the failures that came after the run had all the causes that it can have.
+func (r Run) Ungrouped() int {
+	n := r.Run.Failed
+	for _, cause := range r.Run.Causes {
+		n -= cause.Count
+	}
+	return n
+}
+
+// StepChildren are the children shown that steps made; a remediation has its own place.
+func (r Run) StepChildren() []models.Progress {
+	return slices.DeleteFunc(slices.Clone(r.Children.Items), func(p models.Progress) bool { return p.Job.Origin == status.FromRemediation })
+}
+
+// Mentioned are the indexes of the records that Named must hold.
+func (r Run) Mentioned() (indexes []int) {
+	for _, cause := range r.Run.Causes {
+		indexes = append(indexes, cause.Examples...)
+	}
+	for _, child := range r.StepChildren() {
+		indexes = append(indexes, child.Job.ParentIndex)
+	}
+	return indexes
+}
+
+// Caller names the record whose step made a child's job.
+func (r Run) Caller(child models.Job) string { return keyName(r.Named[child.ParentIndex]) }
 
 // TimeLeft estimates the rest of a running run from its pace so far, or is empty.
 func (r Run) TimeLeft() string {
@@ -80,29 +156,3 @@ func (r Run) Steps() (rows []StepRow) {
 
 // Output is the run's output, or nil.
 func (r Run) Output() []byte { return r.Stages[models.OutputIndex].Input }
-
-// Record shows what each step did for one record.
-type Record struct {
-	Frame
-	Run    models.Run
-	Of     models.Process
-	Record models.RecordHistory
-}
-
-func (Record) template() string { return "record" }
-
-// Place is the record's place in the source, from 1.
-func (r Record) Place() int { return r.Record.Index + 1 }
-
-// shownItems is how many items of a for_each are listed, besides those in trouble.
-const shownItems = 100
-
-// Items are the items of a step's for_each that are worth a line.
-func (r Record) Items(step models.StepResult) (shown []models.StepResult) {
-	for i, item := range r.Record.Items[step.Position] {
-		if i < shownItems || item.Error != "" && len(shown) < 2*shownItems {
-			shown = append(shown, item)
-		}
-	}
-	return shown
-}

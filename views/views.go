@@ -64,19 +64,24 @@ func (v *Views) Render(page Page) ([]byte, error) {
 
 func (v *Views) funcs() template.FuncMap {
 	return template.FuncMap{
-		"static":   func(name string) string { return "/static/" + v.Stamp + "/" + name },
-		"look":     lookOf,
-		"number":   number,
-		"count":    count,
-		"duration": duration,
-		"period":   period,
-		"sentence": sentence,
-		"brief":    brief,
-		"value":    valueOf,
-		"bar":      barOf,
-		"title":    titleOf,
-		"runName":  runName,
-		"keyName":  keyName,
+		"static":     func(name string) string { return "/static/" + v.Stamp + "/" + name },
+		"look":       lookOf,
+		"number":     number,
+		"count":      count,
+		"duration":   duration,
+		"period":     period,
+		"sentence":   sentence,
+		"brief":      brief,
+		"value":      valueOf,
+		"bar":        barOf,
+		"title":      titleOf,
+		"runName":    runName,
+		"keyName":    keyName,
+		"amount":     amount,
+		"gauge":      gaugeOf,
+		"stepLook":   stepLook,
+		"approvers":  approvers,
+		"heldRecord": heldRecord,
 	}
 }
 

@@ -16,27 +16,29 @@ import (
 // look is how a status shows: never by colour alone, but as an icon and a word.
 type look struct{ Tone, Icon, Word string }
 
-// lookOf takes the status of a job, run, record, step or cycle, or a log level, an origin or a role.
+// lookOf takes the status of a job, run, record, step, cycle or approval, or a log level, an origin or a role.
 func lookOf(status string) look {
 	l := look{Tone: "quiet", Icon: "circle", Word: capital(strings.ReplaceAll(status, "_", " "))}
 	switch status {
-	case "succeeded", "completed", "done", "active":
+	case "succeeded", "completed", "done", "active", "approved":
 		l.Tone, l.Icon = "good", "check"
-	case "failed", "error":
+	case "failed", "error", "rejected":
 		l.Tone, l.Icon = "bad", "cross"
 	case "partial":
 		l.Tone, l.Icon = "warn", "half"
-	case "warning", "continued":
+	case "warning", "expired":
 		l.Tone, l.Icon = "warn", "alert"
+	case "continued":
+		l.Tone, l.Icon = "warn", "onward"
 	case "retry_scheduled":
 		l.Tone, l.Icon = "retry", "retry"
 	case "running":
 		l.Tone, l.Icon = "busy", "spinner"
-	case "waiting", "delayed", "scheduled":
+	case "waiting", "delayed", "scheduled", "open":
 		l.Icon = "clock"
 	case "paused", "held":
 		l.Icon = "paused"
-	case "stopped", "cancelled":
+	case "stopped", "cancelled", "withdrawn":
 		l.Icon = "stopped"
 	case "skipped":
 		l.Icon = "skip"

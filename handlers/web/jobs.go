@@ -12,14 +12,8 @@ func showJobs(v *visit) error {
 	if err != nil {
 		return err
 	}
-	var runs []models.ID
-	for _, job := range jobs.Items {
-		if !job.RunID.IsZero() {
-			runs = append(runs, job.RunID)
-		}
-	}
 	page := views.Jobs{Frame: v.frame, Jobs: jobs.Items, Next: jobs.Next}
-	if page.Runs, err = v.read.RunsByID(runs); err != nil {
+	if page.Runs, err = v.read.RunsOfJobs(jobs.Items); err != nil {
 		return err
 	}
 	if page.Titles, err = v.titles(); err != nil {

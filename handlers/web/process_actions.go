@@ -5,11 +5,22 @@ import (
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/views"
 )
 
-func confirmProcess(word func(views.Frame, models.Standing) views.Confirm) handler {
-	return inProcess(func(v *visit) error { return v.show(word(v.frame, *v.frame.Process)) })
+func confirmPause(v *visit) error { return v.show(views.ConfirmPause(v.frame, *v.frame.Process)) }
+
+func confirmUnpause(v *visit) error {
+	events, err := v.read.CountHeldJobs(v.frame.Process.Name, status.FromTrigger)
+	if err != nil {
+		return err
+	}
+	remedies, err := v.read.CountHeldJobs(v.frame.Process.Name, status.FromRemediation)
+	if err != nil {
+		return err
+	}
+	return v.show(views.ConfirmUnpause(v.frame, *v.frame.Process, events, remedies))
 }
 
 func confirmStop(v *visit) error {

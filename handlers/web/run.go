@@ -1,7 +1,9 @@
 package web
 
 import (
+	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/views"
 )
@@ -20,9 +22,6 @@ func showRun(v *visit) (err error) {
 	if page.NextJob, err = optional(v.read.Job, page.Run.NextJobID); err != nil {
 		return err
 	}
-	if page.MendJob, err = optional(v.read.Job, page.Run.MendJobID); err != nil {
-		return err
-	}
 	if page.Records, err = v.read.Records(page.Run, page.Filter, models.Paging{Limit: runPageRows, Cursor: v.field("cursor")}); err != nil {
 		return err
 	}
@@ -32,11 +31,50 @@ func showRun(v *visit) (err error) {
 	if page.Log, err = v.read.Log(models.LogFilter{RunID: page.Run.ID}, models.Paging{Limit: runPageRows, Cursor: v.field("log")}); err != nil {
 		return err
 	}
+	if page.Waits, err = control.Waits(v.read, page.Run, v.frame.Now); err != nil {
+		return err
+	}
+	if page.Left, err = v.read.LeftAmong(page.Run, page.Records.Items); err != nil {
+		return err
+	}
+	if err := v.addKin(&page); err != nil {
+		return err
+	}
+	if page.Named, err = v.read.RecordNames(page.Run.ID, page.Mentioned()); err != nil {
+		return err
+	}
 	return v.show(page)
 }
 
-// runPageRows keeps the log within reach below the records.
-const runPageRows = 25
+// addKin reads the runs that this one stems from, and those that stem from it.
+func (v *visit) addKin(page *views.Run) (err error) {
+	run := page.Run
+	if page.Parent, err = kept(v.read.Run, run.ParentRunID); err != nil {
+		return err
+	}
+	if page.Children, err = v.read.Children(run.ID, models.Paging{Limit: childRows, Cursor: v.field("children")}); err != nil {
+		return err
+	}
+	if page.Remediation, err = v.read.Remediation(run); err != nil {
+		return err
+	}
+	if page.Mend, err = kept(v.read.Progress, run.MendJobID); err != nil {
+		return err
+	}
+	if page.Mends, err = v.read.Mends(run); err != nil {
+		return err
+	}
+	if len(page.Children.Items) > 0 || !page.Parent.ID.IsZero() {
+		page.Titles, err = v.titles()
+	}
+	return err
+}
+
+// These keep the log within reach at the foot of the page.
+const (
+	runPageRows = 25
+	childRows   = 10
+)
 
 // run reads the run in the address.
 func (v *visit) run() (models.Run, error) {
@@ -53,4 +91,13 @@ func optional[T any](find func(models.ID) (T, error), id models.ID) (found T, er
 		return found, nil
 	}
 	return find(id)
+}
+
+// kept reads what an id names, or nothing if that has since been deleted.
+func kept[T any](find func(models.ID) (T, error), id models.ID) (T, error) {
+	found, err := optional(find, id)
+	if fault.CodeOf(err) == fault.NotFound {
+		err = nil
+	}
+	return found, err
 }

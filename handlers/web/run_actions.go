@@ -8,13 +8,13 @@ import (
 	"github.com/baton/baton/views"
 )
 
-func confirmRun(word func(views.Frame, models.Run, models.Standing) views.Confirm) handler {
+func confirmRun(word func(views.Frame, models.Run, models.Process) views.Confirm) handler {
 	return func(v *visit) error {
 		run, err := v.run()
 		if err != nil {
 			return err
 		}
-		process, err := v.read.Standing(run.Process, 1)
+		process, err := v.read.Process(run.Process)
 		if err != nil {
 			return err
 		}

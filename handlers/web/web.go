@@ -14,6 +14,7 @@ import (
 	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/catalog"
 	"github.com/baton/baton/views"
 )
@@ -71,13 +72,20 @@ func Register(engine *gin.Engine, deps Deps) error {
 	form(accounts.Operator, "/jobs/new", showSchedule, scheduleJob)
 	form(accounts.Operator, "/jobs/:id/cancel", confirmCancel, onID("job", s.Control.CancelJob, views.JobCancelled))
 	form(accounts.Operator, "/cycles/:id/dismiss", confirmDismiss, onID("cycle", s.Control.DismissCycle, views.CycleDismissed))
-	form(accounts.Operator, "/runs/:id/requeue", confirmRun(views.ConfirmRequeue), onID("run", s.Control.Requeue, views.Requeued))
+	form(accounts.Operator, "/runs/:id/requeue", confirmRequeue, onID("run", s.Control.Requeue, views.Requeued))
+	form(accounts.Operator, "/runs/:id/resume", confirmResume, resumeRun)
 	form(accounts.Operator, "/runs/:id/pause", confirmRun(views.ConfirmPauseRun), onID("run", s.Control.PauseRun, views.RunPaused))
 	form(accounts.Operator, "/runs/:id/unpause", confirmRun(views.ConfirmUnpauseRun), onID("run", s.Control.UnpauseRun, views.RunUnpaused))
 	form(accounts.Operator, "/runs/:id/stop", confirmRun(views.ConfirmStopRun), onID("run", s.Control.StopRun, views.RunStopped))
-	form(accounts.Operator, "/processes/:name/pause", confirmProcess(views.ConfirmPause), onProcess(s.Control.PauseProcess, views.ProcessPaused))
-	form(accounts.Operator, "/processes/:name/unpause", confirmProcess(views.ConfirmUnpause), onProcess(s.Control.UnpauseProcess, views.ProcessUnpaused))
+	form(accounts.Operator, "/processes/:name/pause", inProcess(confirmPause), onProcess(s.Control.PauseProcess, views.ProcessPaused))
+	form(accounts.Operator, "/processes/:name/unpause", inProcess(confirmUnpause), onProcess(s.Control.UnpauseProcess, views.ProcessUnpaused))
 	form(accounts.Operator, "/processes/:name/stop", confirmStop, onProcess(s.Control.StopProcess, views.ProcessStopped))
+
+	page(accounts.Viewer, "/approvals", showApprovals)
+	form(accounts.Operator, "/approvals/:id/approve", showAnswer(status.ApprovalApproved), giveAnswer(status.ApprovalApproved))
+	form(accounts.Operator, "/approvals/:id/reject", showAnswer(status.ApprovalRejected), giveAnswer(status.ApprovalRejected))
+	page(accounts.Viewer, "/spend", showSpend)
+	s.pages.POST("/spend", s.as(accounts.Admin, setSpendLimit))
 
 	form(accounts.Editor, "/new-process", showEditor, saveProcess)
 	form(accounts.Editor, "/processes/:name/edit", inProcess(showEditor), inProcess(saveProcess))

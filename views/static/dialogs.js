@@ -1,4 +1,5 @@
 // A link marked data-dialog leads to a page that holds one sheet. This shows the sheet over the present page instead.
+// A form so marked is sent from where it stands, and any sheet in its answer is shown likewise.
 import { hasFile } from "./forms.js";
 import { request } from "./request.js";
 
@@ -10,11 +11,11 @@ function show(sheet) {
   (dialog.querySelector("[autofocus]") ?? dialog.querySelector("[data-close]"))?.focus();
 }
 
-async function follow(link) {
-  const answer = await request("dialog", link.href).catch(() => null);
+async function follow(address) {
+  const answer = await request("dialog", address).catch(() => null);
   const sheet = answer?.page.querySelector(".sheet");
   if (sheet) show(sheet);
-  else location.assign(link.href);
+  else location.assign(address);
 }
 
 async function submit(form) {
@@ -37,8 +38,9 @@ async function submit(form) {
 function sayUnanswered(form) {
   const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" });
   notice.textContent = "Baton did not answer, so this may or may not have been done. Check Jobs before trying again.";
-  form.querySelector("[role=alert]")?.remove();
-  form.querySelector(".body").prepend(notice);
+  const place = form.querySelector(".body") ?? form.closest("section");
+  place.querySelector("[role=alert]")?.remove();
+  place.prepend(notice);
 }
 
 export function openDialogs() {
@@ -49,15 +51,17 @@ export function openDialogs() {
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     if (link.hasAttribute("data-close")) dialog.close();
-    else follow(link);
+    else follow(link.href);
   });
   // A click beside a sheet closes it, unless something typed would be lost.
   dialog.addEventListener("pointerdown", (event) => {
     if (event.target === dialog && !dialog.querySelector(".field")) dialog.close();
   });
-  dialog.addEventListener("submit", (event) => {
-    if (hasFile(event.target)) return;
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!form.matches("dialog form, [data-dialog]") || hasFile(form)) return;
     event.preventDefault();
-    submit(event.target);
+    if (form.method === "get") follow(`${form.action}?${new URLSearchParams(new FormData(form))}`);
+    else submit(form);
   });
 }

@@ -43,10 +43,18 @@ function applyFilters(form) {
   location.assign(form.action + (filters.length ? `?${new URLSearchParams(filters)}` : ""));
 }
 
+// tickAll makes the boxes of the form that a box names with data-ticks follow it.
+function tickAll(all) {
+  for (const box of document.getElementById(all.dataset.ticks).elements) {
+    if (box.type === "checkbox") box.checked = all.checked;
+  }
+}
+
 export function enhanceForms() {
   document.addEventListener("change", ({ target }) => {
     if (target.dataset.reloads) reloadParts(target);
     else if (target.dataset.limit) checkSize(target);
+    else if (target.dataset.ticks) tickAll(target);
     else if (target.matches("[data-filter] :is(select, [type=checkbox])")) applyFilters(target.form);
   });
   document.addEventListener("submit", (event) => {

@@ -22,6 +22,7 @@ export function keepLive(atOnce) {
       setClock(fresh.dataset.now);
       const focused = document.activeElement;
       morph(main, fresh);
+      morph(document.getElementById("open-approvals"), page.getElementById("open-approvals"));
       // A row that changed places has lost its focus.
       if (focused !== document.activeElement) focused.focus({ preventScroll: true });
       document.title = page.title;

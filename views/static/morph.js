@@ -5,7 +5,7 @@ export function morph(old, fresh) {
     if (old.data !== fresh.data && !selected(old)) old.data = fresh.data;
     return;
   }
-  if (old.matches("input, select, textarea")) return;
+  if (old.matches("input, select, textarea, datalist")) return;
   morphAttributes(old, fresh);
   morphChildren(old, fresh);
 }
