@@ -11,18 +11,15 @@ import (
 	"github.com/baton/baton/processes/expression"
 )
 
+const formType = "application/x-www-form-urlencoded"
+
 // encodeForm writes fields in the order of the file.
 func encodeForm(form expression.Fields, scope *expression.Scope) (body []byte, err error) {
-	for _, field := range form {
-		v, err := field.Value.Eval(scope)
-		if err != nil {
-			return nil, err
-		}
-		if body, err = appendForm(body, field.Name, v); err != nil {
-			return nil, err
-		}
-	}
-	return body, nil
+	err = form.Each(scope, func(name string, v any) (err error) {
+		body, err = appendForm(body, name, v)
+		return err
+	})
+	return body, err
 }
 
 // appendForm nests an object as a[b] and a list as a[0], or as a[] where the name ends so. nil is left out.

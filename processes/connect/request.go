@@ -26,11 +26,11 @@ type Request struct {
 	Connection string              `field:"connection" connects:"http" doc:"Gives the base address, the credentials and the rate limit"`
 	Method     string              `field:"method" enum:"GET,HEAD,POST,PUT,PATCH,DELETE,OPTIONS" doc:"GET unless given"`
 	URL        expression.Template `field:"url,filled" doc:"The address, or a path below that of the connection; values are escaped for where they land"`
-	Query      expression.Fields   `field:"query" doc:"Parameters added to the address"`
+	Query      expression.Fields   `field:"query" computed:"true" doc:"Parameters added to the address"`
 	Headers    expression.Fields   `field:"headers" doc:"Request headers"`
 	JSON       expression.Tree     `field:"json" doc:"A body sent as JSON"`
-	Form       expression.Fields   `field:"form" doc:"A body sent as a form, nested as a[b]"`
-	Body       expression.Template `field:"body" doc:"A body sent as text"`
+	Form       expression.Fields   `field:"form" computed:"true" doc:"A body sent as a form, nested as a[b]"`
+	Body       expression.Template `field:"body" doc:"A body written as text; values are escaped for its Content-Type"`
 	OK         []int               `field:"ok" min:"100" max:"599" doc:"Statuses of 400 and above that are no failure"`
 }
 
@@ -117,17 +117,19 @@ func (r *Request) Build(ctx context.Context, env *Env, scope *expression.Scope, 
 		request.SetBasicAuth(u.User.Username(), password)
 		u.User = nil
 	}
-	if err := r.addBody(&request, scope); err != nil {
+	if err := r.addHeaders(&request, scope); err != nil {
 		return nil, err
 	}
-	if err := r.addHeaders(&request, scope); err != nil {
+	if err := r.addBody(&request, scope); err != nil {
 		return nil, err
 	}
 	return request.WithContext(ctx), nil
 }
 
+// addBody follows addHeaders, since the file's Content-Type wins and says how values are escaped.
 func (r *Request) addBody(request *http.Request, scope *expression.Scope) error {
 	var body []byte
+	var usualType string
 	switch {
 	case !r.JSON.IsZero():
 		v, err := r.JSON.Eval(scope)
@@ -137,20 +139,22 @@ func (r *Request) addBody(request *http.Request, scope *expression.Scope) error 
 		if body, err = expression.Encode(v); err != nil {
 			return err
 		}
-		request.Header["Content-Type"] = []string{"application/json"}
+		usualType = "application/json"
 	case r.Form != nil:
 		var err error
 		if body, err = encodeForm(r.Form, scope); err != nil {
 			return err
 		}
-		request.Header["Content-Type"] = []string{"application/x-www-form-urlencoded"}
+		usualType = formType
 	case !r.Body.IsZero():
-		text, err := r.Body.Render(scope)
+		text, err := renderBody(r.Body, request.Header.Get("Content-Type"), scope)
 		if err != nil {
 			return err
 		}
-		body = []byte(text)
-		request.Header["Content-Type"] = []string{"text/plain; charset=utf-8"}
+		body, usualType = []byte(text), "text/plain; charset=utf-8"
+	}
+	if usualType != "" && request.Header["Content-Type"] == nil {
+		request.Header["Content-Type"] = []string{usualType}
 	}
 	if len(body) > 0 {
 		request.ContentLength = int64(len(body))

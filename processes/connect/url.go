@@ -152,11 +152,7 @@ func escapeStray(text string) string {
 
 // addQuery appends parameters in the order written. A list repeats its name; nil leaves it out.
 func addQuery(u *url.URL, query expression.Fields, scope *expression.Scope) error {
-	for _, field := range query {
-		v, err := field.Value.Eval(scope)
-		if err != nil {
-			return err
-		}
+	return query.Each(scope, func(name string, v any) error {
 		values, isList := v.([]any)
 		if !isList && v != nil {
 			values = []any{v}
@@ -165,8 +161,8 @@ func addQuery(u *url.URL, query expression.Fields, scope *expression.Scope) erro
 			if u.RawQuery != "" {
 				u.RawQuery += "&"
 			}
-			u.RawQuery += escapeQuery(field.Name) + "=" + escapeQuery(expression.Text(value))
+			u.RawQuery += escapeQuery(name) + "=" + escapeQuery(expression.Text(value))
 		}
-	}
-	return nil
+		return nil
+	})
 }

@@ -29,9 +29,7 @@ func (d *decoder) value(n *node, target reflect.Value, f field) {
 	case *expression.Tree:
 		*into = d.tree(n)
 	case *expression.Fields:
-		if d.expect(n, object, f) {
-			*into = d.treeFields(n)
-		}
+		*into = d.namedValues(n, f)
 	case *jsontext.Value:
 		*into = d.appendJSON(nil, n)
 	case *map[string]any:
@@ -49,6 +47,24 @@ func (d *decoder) value(n *node, target reflect.Value, f field) {
 	}
 }
 
+// namedValues reads names with values or, where the field allows it, one {{ }} that gives them.
+func (d *decoder) namedValues(n *node, f field) expression.Fields {
+	if n.shape == scalar && f.tag.Get("computed") != "" {
+		template, err := expression.ParseTemplate(n.text)
+		if err != nil {
+			d.check(n, err)
+			return nil
+		}
+		if parts := template.Parts(); len(parts) == 1 && !parts[0].Expr.IsZero() {
+			return expression.Computed(parts[0].Expr)
+		}
+	}
+	if !d.expect(n, object, f) {
+		return nil
+	}
+	return d.treeFields(n)
+}
+
 func (d *decoder) byKind(n *node, target reflect.Value, f field) {
 	switch target.Kind() {
 	case reflect.Struct:
@@ -57,6 +73,10 @@ func (d *decoder) byKind(n *node, target reflect.Value, f field) {
 		target.Set(reflect.New(target.Type().Elem()))
 		d.value(n, target.Elem(), f)
 	case reflect.Slice:
+		// One choice or number needs no brackets. Free text does, or "a, b" would pass for one item.
+		if n.shape == scalar && (f.tag.Get("enum") != "" || target.Type().Elem().Kind() == reflect.Int) {
+			n = &node{place: n.place, shape: list, items: []*node{n}}
+		}
 		if d.expect(n, list, f) {
 			d.list(n, target, f)
 		}

@@ -93,11 +93,14 @@ func (t Template) Eval(s *Scope) (any, error) {
 }
 
 // Render gives the text, with each value as Text writes it.
-func (t Template) Render(s *Scope) (string, error) {
+func (t Template) Render(s *Scope) (string, error) { return t.RenderWith(s, Part.Render) }
+
+// RenderWith gives the text, with each part as render writes it.
+func (t Template) RenderWith(s *Scope, render func(Part, *Scope) (string, error)) (string, error) {
 	texts := make([]string, 0, 8)
 	size := 0
 	for _, part := range t.parts {
-		text, err := part.Render(s)
+		text, err := render(part, s)
 		if err != nil {
 			return "", err
 		}

@@ -1,5 +1,11 @@
 package expression
 
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
 // Tree is data from a process file whose texts are templates. The zero Tree
 // stands for a field that was left out, and gives nil.
 type Tree struct{ eval evaluator }
@@ -8,10 +14,15 @@ type Tree struct{ eval evaluator }
 type Field struct {
 	Name  string
 	Value Tree
+	// computed gives an object, whose names and values stand in this field's place.
+	computed Expr
 }
 
 // Fields is an object in the order it was written.
 type Fields []Field
+
+// Computed is the Fields of the object that an expression gives.
+func Computed(object Expr) Fields { return Fields{{computed: object}} }
 
 // Literal is a Tree that always gives v.
 func Literal(v any) Tree { return Tree{constant(v)} }
@@ -48,12 +59,48 @@ func (t Tree) Eval(s *Scope) (any, error) {
 }
 
 // Eval gives the object as plain data.
-func (f Fields) Eval(s *Scope) (object map[string]any, err error) {
-	object = make(map[string]any, len(f))
-	for _, field := range f {
-		if object[field.Name], err = field.Value.Eval(s); err != nil {
-			return nil, err
-		}
+func (f Fields) Eval(s *Scope) (map[string]any, error) {
+	object := make(map[string]any, len(f))
+	err := f.Each(s, func(name string, v any) error {
+		object[name] = v
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return object, nil
+}
+
+// Each visits the names and their plain values: in the order written, or in order of name if they are computed.
+func (f Fields) Each(s *Scope, visit func(name string, v any) error) error {
+	for _, field := range f {
+		if err := field.each(s, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f Field) each(s *Scope, visit func(name string, v any) error) error {
+	if f.computed.IsZero() {
+		v, err := f.Value.Eval(s)
+		if err != nil {
+			return err
+		}
+		return visit(f.Name, v)
+	}
+	v, err := f.computed.Eval(s)
+	if err != nil {
+		return err
+	}
+	object, ok := Plain(v).(map[string]any)
+	if !ok {
+		return f.computed.explain(fmt.Errorf("this must give names with values, not %s", kindOf(v)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		if err := visit(name, object[name]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
