@@ -105,6 +105,11 @@ func (e Expr) IsZero() bool { return e.eval == nil }
 // Reads reports whether the expression names a root, such as item.
 func (e Expr) Reads(root string) bool { return slices.Contains(e.reads, root) }
 
+// ReadsData reports whether the expression names anything but vars, and so may give what the file's author did not write.
+func (e Expr) ReadsData() bool {
+	return slices.ContainsFunc(e.reads, func(root string) bool { return root != "vars" && root != "null" })
+}
+
 // String returns the expression as written.
 func (e Expr) String() string { return e.source }
 

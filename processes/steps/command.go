@@ -40,7 +40,7 @@ func (c *Command) Validate() error {
 		return errors.New("the first of args must name a program")
 	}
 	for _, part := range c.Args[0].Parts() {
-		if slices.ContainsFunc([]string{"record", "records", "item", "steps", "trigger", "run"}, part.Expr.Reads) {
+		if part.Expr.ReadsData() {
 			return errors.New("the first of args names the program, and can read only vars; each argument is an item of its own")
 		}
 	}

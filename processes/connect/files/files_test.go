@@ -145,6 +145,19 @@ func TestAValueStaysOneName(t *testing.T) {
 	}
 }
 
+func TestAVariableCountsAsWrittenInAPath(t *testing.T) {
+	scope := &expression.Scope{Record: "up", Vars: map[string]any{"dir": "in/bank", "glob": "*.csv", "deep": "**", "up": "a/b"}}
+	filled := func(template string) (Pattern, error) { return Fill(must(expression.ParseTemplate(template)), scope) }
+	got := must(filled(`{{ vars.dir }}/{{ formatDate("2027-01-31", "YYYY/MM") }}/{{ vars.glob }}`))
+	if got.String() != "in/bank/2027/01/*.csv" || !got.IsGlob() {
+		t.Errorf("got %q, a glob: %v", got, got.IsGlob())
+	}
+	for template, refusal := range map[string]string{"in/{{ vars.deep }}/a.csv": "**", "in/{{ vars[record] }}.csv": "cannot hold /"} {
+		_, err := filled(template)
+		refuses(t, err, refusal)
+	}
+}
+
 func TestAGlobMatchesOnlyFinishedFilesInNameOrder(t *testing.T) {
 	_, place := folderWith(t, "in/b.csv", "in/A.CSV", "in/a.csv", "in/~$a.csv", "in/.a.csv", "in/c.csv.part", "in/c.TMP", "in/Thumbs.db",
 		"in/folder.csv/d.csv", "odd/*.csv", "odd/x.csv", "odd/list [final].csv", "odd[1]/y.csv")

@@ -18,37 +18,47 @@ type Pattern struct {
 
 var wildcards = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 
-// Path fills in a path's template. A value cannot add a folder to it, unless the value is the whole path.
+// Path fills in a path's template. Data cannot add a folder to it, unless it is the whole path.
+// A value that reads no data, such as a variable, counts as written.
 func Path(template expression.Template, scope *expression.Scope) (string, error) {
-	pattern, err := Fill(template, scope)
+	pattern, _, err := fillParts(template, scope)
 	return pattern.text, err
 }
 
-// Fill is Path for a glob. A wildcard in a value is plain text.
-func Fill(template expression.Template, scope *expression.Scope) (p Pattern, err error) {
+// Fill is Path for a glob. A wildcard in data is plain text.
+func Fill(template expression.Template, scope *expression.Scope) (Pattern, error) {
+	pattern, written, err := fillParts(template, scope)
+	if err != nil {
+		return pattern, err
+	}
+	return pattern, checkWildcards(written)
+}
+
+// fillParts also returns what counts as written, with an x for each piece of data.
+func fillParts(template expression.Template, scope *expression.Scope) (p Pattern, written string, _ error) {
 	parts := template.Parts()
 	starts := make([]int, len(parts))
 	for i, part := range parts {
 		text, err := part.Render(scope)
 		if err != nil {
-			return p, err
+			return p, "", err
 		}
 		starts[i], p.text = len(p.text), p.text+text
 		switch {
-		case part.Expr.IsZero():
-			p.glob += text
+		case !part.Expr.ReadsData():
+			p.glob, written = p.glob+text, written+text
 		case len(parts) > 1 && strings.ContainsAny(text, `/\`):
-			return p, fmt.Errorf("{{ %s }} gives %q, and a value in a path cannot hold / or \\", part.Expr, expression.Excerpt(text, 100))
+			return p, "", fmt.Errorf("{{ %s }} gives %q, and data cannot hold / or \\ unless it is the whole path", part.Expr, expression.Excerpt(text, 100))
 		default:
-			p.glob += wildcards.Replace(text)
+			p.glob, written = p.glob+wildcards.Replace(text), written+"x"
 		}
 	}
 	for i, part := range parts {
-		if name := nameAt(p.text, starts[i]); len(parts) > 1 && !part.Expr.IsZero() && (name == "" || name == "." || name == "..") {
-			return p, fmt.Errorf("{{ %s }} gives %q, which would lead the path to another folder", part.Expr, name)
+		if name := nameAt(p.text, starts[i]); len(parts) > 1 && part.Expr.ReadsData() && (name == "" || name == "." || name == "..") {
+			return p, "", fmt.Errorf("{{ %s }} gives %q, which would lead the path to another folder", part.Expr, name)
 		}
 	}
-	return p, checkText(p.text)
+	return p, written, checkText(p.text)
 }
 
 // nameAt is the name of the file or folder that a position falls in.
@@ -80,6 +90,10 @@ func CheckGlob(template expression.Template) error {
 	if err := checkText(written); err != nil {
 		return err
 	}
+	return checkWildcards(written)
+}
+
+func checkWildcards(written string) error {
 	if strings.Contains(written, "**") {
 		return errors.New("a path cannot hold **; write */ for each level of folders")
 	}
