@@ -2,7 +2,6 @@ package steps
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -21,6 +20,8 @@ const maxOwnColumns = 1000
 type exportColumn struct {
 	name  string
 	value func() (any, error)
+	// works is set once some record has given it a value.
+	works bool
 }
 
 // exportTable is one attempt's rows.
@@ -63,7 +64,7 @@ func (t *exportTable) each(ctx context.Context, visit func() error) error {
 		if position++; len(t.statuses) > 0 && !slices.Contains(t.statuses, record.Status) {
 			continue
 		}
-		t.record, t.scope.Record, t.scope.Steps = record, record.Input, record.Steps
+		t.take(record)
 		if err := visit(); err != nil {
 			name := strconv.Itoa(position)
 			if record.Key != "" {
@@ -73,6 +74,10 @@ func (t *exportTable) each(ctx context.Context, visit func() error) error {
 		}
 	}
 	return nil
+}
+
+func (t *exportTable) take(record Outcome) {
+	t.record, t.scope.Record, t.scope.Steps = record, record.Input, record.Steps
 }
 
 // fields are the record's. One that is not an object has the one field "record".
@@ -120,7 +125,7 @@ func (t *exportTable) write(ctx context.Context, out io.Writer, format string) e
 	defer func() { _ = file.Close() }()
 	err = t.each(ctx, func() (err error) {
 		for i := range t.columns {
-			if values[i], err = t.columns[i].cell(t.call.StepIDs); err != nil {
+			if values[i], err = t.cell(ctx, &t.columns[i]); err != nil {
 				return err
 			}
 		}
@@ -131,19 +136,4 @@ func (t *exportTable) write(ctx context.Context, out io.Writer, format string) e
 		return err
 	}
 	return file.Finish()
-}
-
-// cell is empty where the record never completed a step that the column reads, or the failures could not be listed.
-func (c *exportColumn) cell(stepIDs []string) (any, error) {
-	value, err := c.value()
-	if err == nil {
-		return value, nil
-	}
-	if missing, ok := errors.AsType[expression.MissingStep](err); ok {
-		if slices.Contains(stepIDs, missing.ID) {
-			return nil, nil
-		}
-		err = fmt.Errorf("records go through no step %q%s", expression.Excerpt(missing.ID, 60), expression.Suggest(missing.ID, stepIDs))
-	}
-	return nil, fmt.Errorf("column %q: %w", expression.Excerpt(c.name, 60), err)
 }

@@ -127,6 +127,26 @@ func TestExportOfNoRecordsOrPlainValues(t *testing.T) {
 	}
 }
 
+func TestExportListsRecordsThatWentWrongOrHoldSecrets(t *testing.T) {
+	r := newExportRun(t)
+	good := map[string]any{"amount": "12"}
+	r.has(
+		steps.Outcome{Input: map[string]any{}, Status: "failed"},
+		steps.Outcome{Input: map[string]any{"amount": "n/a"}, Status: "skipped"},
+		steps.Outcome{Input: good, Status: "completed", Steps: map[string]any{"charge": "***"}},
+		steps.Outcome{Input: good, Status: "completed", Steps: map[string]any{"charge": map[string]any{"error": "refused"}}},
+	)
+	const columns = `columns: {s: "{{ status }}", amount: "{{ number(record.amount) }}", id: "{{ steps.charge.body.id }}"}`
+	for statuses, want := range map[string]string{
+		"[failed, skipped, completed]": "failed,,\nskipped,,\ncompleted,12,***\ncompleted,12,\n",
+		"failed":                       "failed,,\n",
+	} {
+		if _, err := r.export(t.Context(), "path: a.csv, statuses: "+statuses+", "+columns); err != nil || r.file("a.csv") != "s,amount,id\n"+want {
+			t.Errorf("%s: wrote %q, %v", statuses, r.file("a.csv"), err)
+		}
+	}
+}
+
 func TestExportRefusesAMisspeltStep(t *testing.T) {
 	r := newExportRun(t)
 	if _, err := r.export(t.Context(), `path: a.csv, columns: {a: 1, total: "{{ steps.chrage.total }}"}`); !strings.Contains(fmt.Sprint(err), `step "chrage"; did you mean "charge"`) {
