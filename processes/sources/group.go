@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/baton/baton/processes/expression"
 )
 
@@ -86,13 +88,25 @@ func (g *grouping) keyOf(record []byte) (key []byte, digest [2]uint64, err error
 	if err != nil {
 		return nil, digest, err
 	}
-	identity, err := expression.AppendIdentity(g.scratch[:0], v)
+	identity, err := expression.AppendIdentity(g.scratch[:0], groupName(v))
 	if err != nil {
 		return nil, digest, err
 	}
 	sum := sha256.Sum256(identity)
 	key, err = expression.AppendJSON(identity[:0], v)
 	return key, [2]uint64{binary.BigEndian.Uint64(sum[:]), binary.BigEndian.Uint64(sum[8:])}, err
+}
+
+// groupName makes 7 and "7" one group, as a workbook's column may hold both.
+// Apart they would have the same key, and once would skip the second.
+func groupName(v any) any {
+	switch v := v.(type) {
+	case decimal.Decimal:
+		return v.String()
+	case bool:
+		return expression.Text(v)
+	}
+	return v
 }
 
 // gather joins each stretch of records with one key into a group.
