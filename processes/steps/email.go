@@ -34,11 +34,8 @@ type Email struct {
 
 // Validate finds what would fail every message.
 func (e *Email) Validate() error {
-	switch {
-	case len(e.To)+len(e.Cc)+len(e.Bcc) == 0:
+	if len(e.To)+len(e.Cc)+len(e.Bcc) == 0 {
 		return errors.New(`"email" needs "to"`)
-	case e.Text.IsZero() && e.HTML.IsZero() && len(e.Attach) == 0:
-		return errors.New(`"email" needs "text" or "html"`)
 	}
 	for _, part := range e.Subject.Parts() {
 		if strings.ContainsAny(part.Text, "\r\n") {

@@ -69,6 +69,13 @@ func TestAMessageArrivesWhole(t *testing.T) {
 	}
 }
 
+func TestASubjectIsEnough(t *testing.T) {
+	_, letter := newPost(t, mailbox.Options{}).deliver("to: a@example.com, subject: The file came", "{}")
+	if letter.Subject != "The file came" || strings.TrimSpace(letter.Text) != "" {
+		t.Errorf("got %+v", letter)
+	}
+}
+
 func TestANameCannotAddARecipient(t *testing.T) {
 	p := newPost(t, mailbox.Options{})
 	for _, to := range []string{`"{{ record.name }} <{{ record.email }}>"`, `'"{{ record.name }}" <{{ record.email }}>'`} {
@@ -99,7 +106,6 @@ func TestABadMessageIsRefusedBeforeTheServerIsAsked(t *testing.T) {
 		`to: "a@example.com b@example.com", subject: Hi, text: x`:                        "is not an e-mail address",
 		`to: "{{ map(0..1000, string(#) + '@example.com') }}", subject: Hi, text: Hello`: "the limit is 1000",
 		`subject: Hi, text: x`:                        `needs "to"`,
-		`to: a@example.com, subject: Hi`:              `needs "text" or "html"`,
 		plainFields + `, attach: missing.pdf`:         "missing.pdf",
 		plainFields + `, attach: ../outside.pdf`:      "outside that folder",
 		plainFields + `, attach: "{{ record.none }}"`: "a path is empty",
