@@ -16,9 +16,10 @@ type Job struct {
 	Status  status.Job
 	RunAt   Instant
 	// Held says that the job waits for its process to be unpaused.
-	Held    bool
-	Origin  status.Origin
-	CycleID ID
+	Held       bool
+	Origin     status.Origin
+	CycleID    ID
+	ScheduleID ID
 	// RunID is the run that the job started or continues.
 	RunID ID
 	// SourceRunID is the run that this job tries again.
@@ -48,6 +49,8 @@ type Trigger struct {
 	Payload, Sealed []byte
 	// UploadID is the file that the run reads in place of its source's path, if any.
 	UploadID ID
+	// Rows, a JSON list, are the records in place of the source's, if given.
+	Rows []byte `gorm:"column:given_rows"`
 }
 
 // Unfinished reports whether the job is scheduled or running.
@@ -62,7 +65,9 @@ type JobFilter struct {
 	Kind     status.Kind
 }
 
-func jobs(query *gorm.DB) *gorm.DB { return query.Model(&Job{}).Omit("payload", "sealed") }
+func jobs(query *gorm.DB) *gorm.DB {
+	return query.Model(&Job{}).Omit("payload", "sealed", "given_rows")
+}
 
 func job(query *gorm.DB, id ID) (Job, error) {
 	return one[Job](jobs(query).Where("id = ?", id), "job", id.String())
@@ -92,7 +97,7 @@ func (r Reader) Jobs(filter JobFilter, paging Paging) (Page[Job], error) {
 
 // Trigger returns a job's trigger in full.
 func (r Reader) Trigger(id ID) (Trigger, error) {
-	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload", "sealed", "upload_id").Where("id = ?", id), "job", id.String())
+	found, err := one[Job](r.db.Select("run_at", "triggered_at", "payload", "sealed", "upload_id", "given_rows").Where("id = ?", id), "job", id.String())
 	return found.FullTrigger(), err
 }
 
@@ -138,9 +143,12 @@ func (tx *Tx) SaveJob(j Job) error {
 	if b := tx.buffer; b != nil && b.jobs.put(b, j) {
 		return nil
 	}
-	columns := []string{"status", "run_at", "held", "run_id", "claim", "lease_until", "takeovers", "commits_seen", "scheduled_by"}
+	columns := []string{"status", "run_at", "held", "run_id", "claim", "lease_until", "takeovers", "commits_seen", "scheduled_by", "unique_key"}
 	if j.Payload != nil {
 		columns = append(columns, "payload", "sealed")
+	}
+	if j.Rows != nil {
+		columns = append(columns, "given_rows")
 	}
 	if !j.UploadID.IsZero() {
 		columns = append(columns, "upload_id")
@@ -156,6 +164,6 @@ func (tx *Tx) noteScheduled(j Job) {
 
 func (j Job) id() ID { return j.ID }
 
-func (j Job) size() int { return len(j.Payload) + len(j.Sealed) }
+func (j Job) size() int { return len(j.Payload) + len(j.Sealed) + len(j.Rows) }
 
 func (j Job) clone() Job { return j }

@@ -50,8 +50,9 @@ type Run struct {
 	// Resumed counts the records that later runs have taken over.
 	Resumed int
 	// AfterLeft says that the run ended with after or its output still to do, and that no Resume has taken that over.
-	AfterLeft bool
-	CycleID   ID
+	AfterLeft  bool
+	ScheduleID ID
+	CycleID    ID
 	// SourceRunID is the run that this one tries again.
 	SourceRunID ID
 	SecondTry   bool

@@ -73,6 +73,9 @@ func (tx *Tx) Now() Instant {
 	return tx.now
 }
 
+// Exclusive is that of the store.
+func (tx *Tx) Exclusive() bool { return tx.store.Exclusive() }
+
 // Write runs change in one durable transaction. change may run again after a
 // deadlock, so it must start afresh each time.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {

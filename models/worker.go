@@ -19,6 +19,8 @@ type Worker struct {
 	Host      string
 	StartedAt Instant
 	SeenAt    Instant
+	// UpSince is when its unbroken contact with the store began; 0 if it has none.
+	UpSince Instant
 }
 
 // LiveWorkers lists the workers that have reported lately.

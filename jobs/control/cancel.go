@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/baton/baton/jobs/lifecycle"
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/fault"
@@ -11,16 +12,19 @@ import (
 )
 
 // CancelJob cancels a job that has not started. Cancelling a cycle's job stops
-// the cycle, and cancelling a job that would continue a run stops that run.
+// the cycle, cancelling a schedule's leaves out that one slot, and cancelling a job that would continue a run stops that run.
 func (c *Control) CancelJob(ctx context.Context, actor accounts.Actor, id models.ID) (models.Job, error) {
 	return operate(ctx, c, actor, "cancelling a job", func(tx *models.Tx) (models.Job, error) {
 		job, err := tx.Job(id)
 		if err != nil {
 			return job, err
 		}
-		if job.Kind == status.RunRecords {
+		switch {
+		case job.Kind == status.RunRecords:
 			err = cancelContinuation(tx, actor, job)
-		} else {
+		case schedules.IsSlot(job) && job.Status == status.JobScheduled:
+			err = schedules.CancelSlot(tx, job, func() error { return cancelStart(tx, job, "") })
+		default:
 			err = cancelStart(tx, job, cancelledBy(actor))
 		}
 		if err != nil {

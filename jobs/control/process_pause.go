@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/baton/baton/jobs/lifecycle"
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/jobs/spend"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/status"
 )
 
-// PauseProcess holds a process's cycles, and the jobs of its triggers and of remediation. A run under way finishes, and one-off jobs that people asked for still run.
+// PauseProcess holds a process's cycles and schedules, and the jobs of its triggers and of remediation. A run under way finishes, and one-off jobs that people asked for still run.
 func (c *Control) PauseProcess(ctx context.Context, actor accounts.Actor, name string) (models.Process, error) {
 	return operate(ctx, c, actor, "pausing a process", func(tx *models.Tx) (models.Process, error) {
 		return setPaused(tx, name, true)
@@ -59,7 +60,10 @@ func setPaused(tx *models.Tx, name string, paused bool) (models.Process, error) 
 			return process, err
 		}
 	}
-	return process, tx.SaveProcess(process)
+	if err := tx.SaveProcess(process); err != nil {
+		return process, err
+	}
+	return process, schedules.Rearm(tx, models.ScheduleFilter{Process: name})
 }
 
 func setHeld(tx *models.Tx, process models.Process, job models.Job) error {

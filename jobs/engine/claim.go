@@ -9,6 +9,7 @@ import (
 	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/jobs/lifecycle"
 	"github.com/baton/baton/jobs/queue"
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
@@ -101,14 +102,18 @@ func (e *Engine) claim(ctx context.Context, seen models.Job) (c claimed, err err
 	}
 	err = e.share(ctx, "claiming a job", locks, func(tx *models.Tx) (err error) {
 		job := seen
+		var firing *schedules.Firing
 		if job.RunID.IsZero() {
+			if firing, err = schedules.Begin(tx, job); err != nil {
+				return err
+			}
 			if job, err = tx.LockJob(job.ID); err != nil {
 				return err
 			}
 		}
 		switch {
 		case job.RunID.IsZero():
-			c, err = e.start(tx, job, token)
+			c, err = e.start(tx, job, token, firing)
 		case seen.RunID.IsZero() && job.Claim != token:
 			err = errNotOurs
 		default:
@@ -116,22 +121,29 @@ func (e *Engine) claim(ctx context.Context, seen models.Job) (c claimed, err err
 		}
 		return err
 	})
+	if err == nil && c.run.ID.IsZero() {
+		err = errNotOurs
+	}
 	return c, err
 }
 
-// start makes a locked job's run, of the version published now.
-func (e *Engine) start(tx *models.Tx, job models.Job, token models.ID) (claimed, error) {
+// start makes a locked job's run, of the version published now, unless it is a slot to skip.
+func (e *Engine) start(tx *models.Tx, job models.Job, token models.ID, firing *schedules.Firing) (claimed, error) {
 	if !e.free(job, tx.Now(), tx.Now()) {
 		return claimed{}, errNotOurs
+	}
+	id := models.NewID()
+	if admitted, err := firing.Admit(&job, id, e.repair.upSince()); err != nil || !admitted {
+		return claimed{}, err
 	}
 	process, err := tx.Process(job.Process)
 	if err != nil {
 		return claimed{}, err
 	}
 	run := models.Run{
-		ID: models.NewID(), Process: job.Process, Version: cmp.Or(job.Version, process.Version), Origin: job.Origin,
+		ID: id, Process: job.Process, Version: cmp.Or(job.Version, process.Version), Origin: job.Origin,
 		Status: status.RunRunning, Phase: models.Fetching, Claim: token, JobID: job.ID, ActiveJobID: job.ID,
-		CycleID: job.CycleID, SourceRunID: job.SourceRunID, SecondTry: job.SecondTry, Lineage: job.Lineage,
+		CycleID: job.CycleID, ScheduleID: job.ScheduleID, SourceRunID: job.SourceRunID, SecondTry: job.SecondTry, Lineage: job.Lineage,
 		StartedBy: job.ScheduledBy, StartedAt: tx.Now(),
 	}
 	if err := tx.AddRun(run); err != nil {

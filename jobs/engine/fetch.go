@@ -68,13 +68,16 @@ func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
 }
 
 func (s *staging) read() (err error) {
-	if s.trigger.UploadID.IsZero() {
+	if s.trigger.UploadID.IsZero() && s.trigger.Rows == nil {
 		s.readAt = s.Now()
 	}
 	if s.needsSettling() {
 		s.phase = models.Settling
 	}
 	source, err := s.source()
+	if s.trigger.Rows != nil {
+		source, err = sources.GivenRows(s.trigger.Rows)
+	}
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func (h heartbeat) Run(ctx context.Context) {
 	worker := models.Worker{ID: models.NewID(), Host: host, StartedAt: h.Now()}
 	for alive := true; alive; alive = jobs.Sleep(ctx, models.Heartbeat) {
 		_ = h.write(ctx, "reporting as alive", func(tx *models.Tx) error { // the next beat tries again
-			worker.SeenAt = tx.Now()
+			worker.SeenAt, worker.UpSince = tx.Now(), h.repair.upSince()
 			return tx.SaveWorker(worker)
 		})
 	}

@@ -20,9 +20,9 @@ const (
 // had it, only makes it late. It also sends the jobs whose owner has gone.
 type repair struct {
 	*Engine
-	// since is when the worker's unbroken contact with the store began; 0 while there is none.
-	since       atomic.Int64
-	lastContact time.Time
+	since atomic.Int64
+	// lastContact is on the wall clock, which goes on while a machine sleeps.
+	lastContact atomic.Int64
 }
 
 // Run repairs until ctx ends.
@@ -33,8 +33,16 @@ func (r *repair) Run(ctx context.Context) {
 // mayTakeOver says whether an ended lease means that its owner is gone. After a
 // store outage it does not: every owner first gets one lease's time to renew.
 func (r *repair) mayTakeOver(now models.Instant) bool {
-	since := models.Instant(r.since.Load())
+	since := r.upSince()
 	return r.Store.Exclusive() || since != 0 && now >= since.Add(leaseTime)
+}
+
+// upSince is when the worker's unbroken contact with the store began; 0 while there is none.
+func (r *repair) upSince() models.Instant {
+	if time.Since(time.Unix(0, r.lastContact.Load())) > contactGap+r.Tick {
+		return 0
+	}
+	return models.Instant(r.since.Load())
 }
 
 // loseContact notes that the store has failed this worker, if only by refusing a write.
@@ -46,10 +54,10 @@ func (r *repair) once(ctx context.Context) error {
 		return err
 	}
 	now := r.Now()
-	if r.since.Load() == 0 || time.Since(r.lastContact) > contactGap+r.Tick {
+	if r.upSince() == 0 {
 		r.since.Store(int64(now))
 	}
-	r.lastContact = time.Now()
+	r.lastContact.Store(time.Now().UnixNano())
 	if r.mayTakeOver(now) {
 		abandoned, err := r.Store.Read(ctx).AbandonedJobs(now)
 		if err != nil {

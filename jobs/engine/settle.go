@@ -6,9 +6,15 @@ import (
 )
 
 // needsSettling reports whether anything stands between the seal and the first step.
-func (o *owner) needsSettling() bool {
-	_, settles := o.process.SourceKind().(sources.Settler)
-	return settles && !o.resuming() || o.process.Once.On
+func (o *owner) needsSettling() bool { return o.settler() != nil || o.process.Once.On }
+
+// settler is the source, if the run read it and it has something to put away.
+func (o *owner) settler() sources.Settler {
+	if o.resuming() || o.trigger.Rows != nil {
+		return nil
+	}
+	settler, _ := o.process.SourceKind().(sources.Settler)
+	return settler
 }
 
 // settle lets the source put away what it has read, and takes the records' keys. All of it is safe to repeat.
@@ -16,7 +22,7 @@ func (o *owner) settle() error {
 	if err := o.going.Err(); err != nil {
 		return o.unlessHalted(err)
 	}
-	if settler, ok := o.process.SourceKind().(sources.Settler); ok && !o.resuming() {
+	if settler := o.settler(); settler != nil {
 		if err := settler.Settle(o.going, o.sourceCall()); err != nil {
 			return o.unlessHalted(err)
 		}

@@ -84,6 +84,14 @@ func (s *Step) Effect() steps.Effect {
 	}
 }
 
+// Child names the process that the step runs or schedules, if it does.
+func (s *Step) Child() string {
+	if parent, ok := s.Kind.(interface{ ChildName() string }); ok {
+		return parent.ChildName()
+	}
+	return ""
+}
+
 func (s *Step) unkeyed() bool {
 	_, ok := s.Kind.(steps.Unkeyed)
 	return ok

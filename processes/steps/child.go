@@ -21,6 +21,9 @@ type Callee struct {
 // Effect is Changes.
 func (*Callee) Effect() Effect { return Changes }
 
+// ChildName names the child.
+func (c *Callee) ChildName() string { return c.Process }
+
 func (c *Callee) child(scope *expression.Scope) (Child, error) {
 	payload, err := c.Payload.Eval(scope)
 	return Child{c.Process, payload}, err

@@ -20,6 +20,7 @@ import (
 	"github.com/baton/baton/jobs/engine"
 	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/jobs/queue"
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
@@ -43,16 +44,17 @@ type Options struct {
 // App is an open store and queue, with the commands on them.
 type App struct {
 	Options
-	DB       *database.DB
-	Queue    queue.Queue
-	Store    *models.Store
-	Catalog  *catalog.Catalog
-	Control  *control.Control
-	Accounts *accounts.Accounts
-	Env      *connect.Env
-	Triggers *triggers.Triggers
-	Notifier *notify.Notifier
-	parts    jobs.Parts
+	DB        *database.DB
+	Queue     queue.Queue
+	Store     *models.Store
+	Catalog   *catalog.Catalog
+	Control   *control.Control
+	Accounts  *accounts.Accounts
+	Env       *connect.Env
+	Schedules *schedules.Schedules
+	Triggers  *triggers.Triggers
+	Notifier  *notify.Notifier
+	parts     jobs.Parts
 }
 
 // Open connects to the store and the queue, and migrates the store.
@@ -92,6 +94,7 @@ func (a *App) open(ctx context.Context) (err error) {
 		Store: a.Store, Catalog: a.Catalog, Env: a.Env, Box: key.Box(), Log: a.Log, URL: a.PublicURL(), Tick: cmp.Or(a.Tick, jobs.DefaultTick),
 	}
 	a.Triggers, a.Notifier = triggers.New(a.parts), notify.New(a.parts)
+	a.Schedules = schedules.New(a.Store, a.Catalog)
 	return key.Verify(ctx, a.Store)
 }
 

@@ -12,6 +12,7 @@ CREATE TABLE IF NOT EXISTS workers (
   id         BINARY(16) NOT NULL PRIMARY KEY,
   host       VARCHAR(255) NOT NULL,
   started_at BIGINT NOT NULL,
+  up_since   BIGINT NOT NULL,
   seen_at    BIGINT NOT NULL
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
@@ -65,6 +66,7 @@ CREATE TABLE IF NOT EXISTS jobs (
   held          BOOLEAN NOT NULL,
   origin        VARCHAR(16) NOT NULL,
   cycle_id      BINARY(16),
+  schedule_id   BINARY(16),
   run_id        BINARY(16),
   source_run_id BINARY(16),
   second_try    BOOLEAN NOT NULL,
@@ -83,6 +85,7 @@ CREATE TABLE IF NOT EXISTS jobs (
   commits_seen  BIGINT NOT NULL,
   scheduled_by  VARCHAR(320) NOT NULL,
   triggered_at  BIGINT NOT NULL,
+  given_rows    MEDIUMBLOB,
   sealed        MEDIUMBLOB,
   payload       MEDIUMBLOB,
   UNIQUE KEY jobs_unique (unique_key),
@@ -109,6 +112,7 @@ CREATE TABLE IF NOT EXISTS runs (
   resumed       INT NOT NULL,
   after_left    BOOLEAN NOT NULL,
   cycle_id      BINARY(16),
+  schedule_id   BINARY(16),
   source_run_id BINARY(16),
   second_try    BOOLEAN NOT NULL,
   parent_run_id BINARY(16),

@@ -10,6 +10,7 @@ CREATE TABLE workers (
   id         BLOB NOT NULL PRIMARY KEY,
   host       TEXT NOT NULL,
   started_at INTEGER NOT NULL,
+  up_since   INTEGER NOT NULL,
   seen_at    INTEGER NOT NULL
 );
 
@@ -63,6 +64,7 @@ CREATE TABLE jobs (
   held          INTEGER NOT NULL,
   origin        TEXT NOT NULL,
   cycle_id      BLOB,
+  schedule_id   BLOB,
   run_id        BLOB,
   source_run_id BLOB,
   second_try    INTEGER NOT NULL,
@@ -81,6 +83,7 @@ CREATE TABLE jobs (
   commits_seen  INTEGER NOT NULL,
   scheduled_by  TEXT NOT NULL,
   triggered_at  INTEGER NOT NULL,
+  given_rows    BLOB,
   sealed        BLOB,
   payload       BLOB
 );
@@ -107,6 +110,7 @@ CREATE TABLE runs (
   resumed       INTEGER NOT NULL,
   after_left    BOOLEAN NOT NULL,
   cycle_id      BLOB,
+  schedule_id   BLOB,
   source_run_id BLOB,
   second_try    INTEGER NOT NULL,
   parent_run_id BLOB,
