@@ -1,4 +1,4 @@
-// Package handlers is Baton's HTTP side: it puts the pages, the API and the
+// Package handlers is Baton's HTTP side: it puts the pages, the API, the webhooks and the
 // health checks behind the protections that they share.
 package handlers
 
@@ -72,10 +72,20 @@ func New(deps Deps) (http.Handler, error) {
 		return nil, fmt.Errorf("preparing the pages: %w", err)
 	}
 
+	// No cookie counts at a webhook, so a form on another site may post to it.
+	hooks, err := openRouter(deps, api.Refuse)
+	if err != nil {
+		return nil, err
+	}
+	api.RegisterHooks(hooks, deps.Triggers)
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/api/") {
+		switch {
+		case strings.HasPrefix(r.URL.Path, "/api/"):
 			endpoints.ServeHTTP(w, r)
-		} else {
+		case strings.HasPrefix(r.URL.Path, triggers.HookPath):
+			hooks.ServeHTTP(w, r)
+		default:
 			pages.ServeHTTP(w, r)
 		}
 	}), nil

@@ -6,12 +6,14 @@ import (
 	"net/http"
 	"net/url"
 	"runtime/debug"
+	"strings"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/handlers/bodylimit"
 	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models/fault"
 )
 
@@ -23,18 +25,27 @@ const formRoom = 1<<20 - 1
 // refuser ends a request with an error.
 type refuser func(*gin.Context, error)
 
-// newRouter returns a router with the protections that every request gets.
+// newRouter returns a router for the pages or the API.
 func newRouter(deps Deps, refuse refuser) (*gin.Engine, error) {
 	origins, err := originProtection(deps.URL)
 	if err != nil {
 		return nil, err
 	}
+	router, err := openRouter(deps, refuse)
+	if err == nil {
+		router.Use(screen(origins, refuse))
+	}
+	return router, err
+}
+
+// openRouter returns a router with the protections that every request gets, from whichever site it comes.
+func openRouter(deps Deps, refuse refuser) (*gin.Engine, error) {
 	router := gin.New()
 	// Anyone can send X-Forwarded-For, and would so escape the limit on sign-in attempts.
 	if err := router.SetTrustedProxies(nil); err != nil {
 		return nil, fmt.Errorf("preparing the router: %w", err)
 	}
-	router.Use(logHidden(deps.Log), recovery(refuse), securityHeaders, screen(origins, refuse))
+	router.Use(logHidden(deps.Log), recovery(refuse), securityHeaders)
 	return router, nil
 }
 
@@ -95,8 +106,16 @@ func logHidden(log *slog.Logger) gin.HandlerFunc {
 		for _, failure := range c.Errors {
 			abandoned := c.Request.Context().Err() != nil && fault.CodeOf(failure.Err) == fault.Unavailable
 			if !abandoned && auth.StatusOf(failure.Err) != http.StatusRequestEntityTooLarge && auth.MessageOf(failure.Err) != failure.Error() {
-				log.Error("a request failed", "method", c.Request.Method, "path", c.Request.URL.Path, "error", failure.Err)
+				log.Error("a request failed", "method", c.Request.Method, "path", loggedPath(c.Request.URL.Path), "error", failure.Err)
 			}
 		}
 	}
+}
+
+// loggedPath leaves out a webhook's token, also from a URL that was put together wrongly.
+func loggedPath(path string) string {
+	if before, _, found := strings.Cut(path, triggers.HookPath); found {
+		return before + triggers.HookPath + "…"
+	}
+	return path
 }

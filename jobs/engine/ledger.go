@@ -78,7 +78,20 @@ func (l fileLedger) take(tx *models.Tx, wanted models.TakenFile) (_ models.Taken
 }
 
 func (l fileLedger) Save(file sources.Taken) (bool, error) {
-	err := l.fenced("noting a file", func(tx *models.Tx, _ models.Run) error { return tx.SaveTakenFile(l.rowOf(file)) })
+	var event models.TriggerEvent
+	var err error
+	if file.Fate == sources.Moved {
+		if event, err = l.event(); err != nil {
+			return false, err
+		}
+	}
+	err = l.fenced("noting a file", func(tx *models.Tx, _ models.Run) error {
+		if err := tx.SaveTakenFile(l.rowOf(file)); err != nil || event.Name != file.Path {
+			return err
+		}
+		// The file is new if it is put back, even before the watch has seen that it went.
+		return tx.ForgetFileOf(event)
+	})
 	if fault.CodeOf(err) == fault.Conflict {
 		return false, nil
 	}

@@ -40,13 +40,10 @@ func (f *File) Validate() error {
 	return nil
 }
 
-// Fetch emits the records of the job's upload if it has one, and otherwise those of each file at the path.
+// Fetch emits the records of the job's upload or of the file that a watch found, and otherwise those of each file at the path.
 func (f *File) Fetch(ctx context.Context, call *Call, emit func([]byte) error) error {
 	if found, err := f.fetchUpload(ctx, call, emit); found || err != nil {
 		return err
-	}
-	if f.Path.IsZero() {
-		return errors.New(`no file was uploaded with this job, and the source has no "path"; choose a file in Schedule a job`)
 	}
 	return withPlace(ctx, call, f.Connection, emit, func(v *visit, emit func([]byte) error) error {
 		return (&gathering{File: f, visit: v, emit: emit}).gather()

@@ -16,6 +16,8 @@ import (
 // quietTime is how long a new file is watched before it is taken, since a move cannot be undone.
 const quietTime = time.Second
 
+var errTaken = errors.New("another run has taken it")
+
 // gathering reads the files of one fetch.
 type gathering struct {
 	*File
@@ -23,19 +25,27 @@ type gathering struct {
 	emit func([]byte) error
 }
 
-func (g *gathering) gather() error {
+func (g *gathering) gather() (err error) {
 	if done, err := g.reread(); done || err != nil {
 		return err
 	}
-	pattern, err := files.Fill(g.Path, g.Scope)
-	if err != nil {
-		return fmt.Errorf("path: %w", err)
+	var pattern files.Pattern
+	if !g.Path.IsZero() {
+		if pattern, err = files.Fill(g.Path, g.Scope); err != nil {
+			return fmt.Errorf("path: %w", err)
+		}
 	}
 	takes := !g.MoveTo.IsZero() && g.Ledger != nil && g.Ledger.MayTake()
 	if takes {
 		if err := g.dropOwn(); err != nil {
 			return err
 		}
+	}
+	if done, err := g.gatherArrival(pattern, takes); done || err != nil {
+		return err
+	}
+	if g.Path.IsZero() {
+		return errors.New(`no file was uploaded with this job, and the source has no "path"; choose a file in Schedule a job`)
 	}
 	found, err := g.place.Find(pattern)
 	if err != nil {
@@ -125,7 +135,9 @@ func (g *gathering) takeAll(pattern files.Pattern, found []files.Info) error {
 		}
 	}
 	for _, info := range found {
-		if err := g.take(info, folder); err != nil {
+		if err := g.take(info, folder); errors.Is(err, errTaken) {
+			g.note("Left %s: %v", info.Path, err)
+		} else if err != nil {
 			return err
 		}
 	}
@@ -164,8 +176,7 @@ func (g *gathering) take(info files.Info, folder string) (err error) {
 	case err != nil || ok && file.Digest != nil: // read already, under another name
 		return err
 	case !ok || file.Foreign:
-		g.note("Left %s: another run has taken it", info.Path)
-		return nil
+		return errTaken
 	case !g.isThere(info):
 		g.note("Left %s: it is still being written, or has just gone", info.Path)
 		return g.Ledger.Drop(file)

@@ -1,12 +1,21 @@
 package sources
 
-import "io"
+import (
+	"io"
+	"time"
+
+	"github.com/baton/baton/processes/connect/files"
+)
 
 // Ledger is what the store knows of a run's files. A run holds a file from before it reads it until it has
 // moved it, and no other run on any worker gets it meanwhile. A run that ends unsealed holds nothing.
 type Ledger interface {
 	// Upload returns the file that came with the job, or nil.
 	Upload() (*Upload, error)
+	// Arrival returns the file for which a watch started the run, or the one that this run tries again, or nil.
+	Arrival() (*Arrival, error)
+	// Taker returns the id of the run that has staged the records of an arrival and taken it from its address, if one has.
+	Taker(arrival *Arrival, address string) (run string, err error)
 	// MayTake is false in a run that must leave files as they are.
 	MayTake() bool
 	// Take holds the file at an address, unless another unfinished run does. If a finished run sealed
@@ -28,6 +37,16 @@ type Upload struct {
 	Name   string
 	Size   int64
 	CopyTo func(io.Writer) error
+}
+
+// Arrival is a file as a watch saw it, once it had stopped growing.
+type Arrival struct {
+	files.Info
+	At time.Time
+	// Connection and Pattern say where the watch looks.
+	Connection, Pattern string
+	// Again says that the run tries an earlier one again, and so reads the file as it is now.
+	Again bool
 }
 
 // Fate is what has become of a file that a run took.
