@@ -25,9 +25,10 @@ type Job struct {
 	// SourceRunID is the run that this job tries again.
 	SourceRunID ID
 	SecondTry   bool
-	// Version is the one to run; 0 for the one published when the job starts.
+	// Version is the one to run; 0 for the one published when the job starts, and negative for a draft.
 	Version int
 	Lineage
+	Trial     Trial
 	Selection Selection
 	// UniqueKey, when set, keeps a second job for the same cause from being stored.
 	UniqueKey []byte

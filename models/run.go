@@ -50,7 +50,10 @@ type Run struct {
 	// Resumed counts the records that later runs have taken over.
 	Resumed int
 	// AfterLeft says that the run ended with after or its output still to do, and that no Resume has taken that over.
-	AfterLeft  bool
+	AfterLeft bool
+	// Adopts says that this Resume's after also sees the records that its source finished, as that never came to its own.
+	Adopts     bool
+	Trial      Trial
 	ScheduleID ID
 	CycleID    ID
 	// SourceRunID is the run that this one tries again.

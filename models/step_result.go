@@ -48,6 +48,10 @@ type StepDetail struct {
 	// Approval and Child are the approval that the step asked for, and the job that it made.
 	Approval ID `json:"approval,omitzero"`
 	Child    ID `json:"child,omitzero"`
+	// Filtered says that the step ended its record as skipped.
+	Filtered bool `json:"filtered,omitempty"`
+	// Dry says that a dry run left the step out. Its output, if any, is what it would have sent.
+	Dry bool `json:"dry,omitempty"`
 	// Limited says that the step was last held back by a spend limit.
 	Limited bool `json:"limited,omitempty"`
 }

@@ -39,7 +39,7 @@ func (w *walker) attempts(step *definition.Step, result *models.StepResult) (any
 		}
 		noteFailure(&result.Detail, failure)
 		delay, again := step.RetryDelay(result.Attempts, failure)
-		if !again {
+		if !again || w.run.Trial.Dry && delay > longestNap {
 			if result.Attempts > 1 {
 				err = fmt.Errorf("%w (tried %d times)", err, result.Attempts)
 			}
@@ -88,10 +88,7 @@ func (w *walker) attempt(step *definition.Step, result *models.StepResult) (any,
 		return nil, err
 	}
 	ctx, effect := w.stepping, step.Effect()
-	call := steps.Call{
-		Scope: &w.scope, Env: w.env, Records: w.outcomes, StepIDs: w.stepIDs, Hide: w.hide,
-		Log: func(message string) { w.log(step, status.LevelInfo, message) },
-	}
+	call := w.newCall(step, result)
 	_, inside := step.Kind.(steps.Inside)
 	if inside {
 		call.Desk = desk{w, step, result}
@@ -101,12 +98,8 @@ func (w *walker) attempt(step *definition.Step, result *models.StepResult) (any,
 		defer cancel()
 	}
 	w.news.awaited = w.news.awaited || effect != steps.Pure
-	if effect == steps.Changes {
-		name := fmt.Appendf(nil, "%s %d %d", step.ID, result.Item, result.Detail.Round)
-		call.Key = uuid.NewSHA1(uuid.UUID(w.record.KeySeed()), name).String()
-	}
 	began := time.Now()
-	output, err := w.call(ctx, step, &call)
+	output, err := w.guard(step, func() (any, error) { return step.Kind.Run(ctx, &call) })
 	_, parked := errors.AsType[*steps.Park](err)
 	switch {
 	case err == nil || parked || effect == steps.Pure:
@@ -125,13 +118,25 @@ func (w *walker) attempt(step *definition.Step, result *models.StepResult) (any,
 	return output, err
 }
 
-// call runs a step. A fault in Baton that a record's data brings out fails that record, not the worker.
-func (w *walker) call(ctx context.Context, step *definition.Step, call *steps.Call) (output any, err error) {
+func (w *walker) newCall(step *definition.Step, result *models.StepResult) steps.Call {
+	call := steps.Call{
+		Scope: &w.scope, Env: w.env, Records: w.outcomes, StepIDs: w.stepIDs, Hide: w.hide,
+		Log: func(message string) { w.log(step, status.LevelInfo, message) },
+	}
+	if step.Effect() == steps.Changes {
+		name := fmt.Appendf(nil, "%s %d %d", step.ID, result.Item, result.Detail.Round)
+		call.Key = uuid.NewSHA1(uuid.UUID(w.record.KeySeed()), name).String()
+	}
+	return call
+}
+
+// guard runs a step. A fault in Baton that a record's data brings out fails that record, not the worker.
+func (w *walker) guard(step *definition.Step, run func() (any, error)) (output any, err error) {
 	defer func() {
 		if panicked := recover(); panicked != nil {
 			w.Log.Error("a step panicked", "run", w.run.ID.String(), "step", step.ID, "stack", string(debug.Stack()))
 			err = fmt.Errorf("internal error: %v", panicked)
 		}
 	}()
-	return step.Kind.Run(ctx, call)
+	return run()
 }

@@ -143,7 +143,7 @@ func (e *Engine) start(tx *models.Tx, job models.Job, token models.ID, firing *s
 	run := models.Run{
 		ID: id, Process: job.Process, Version: cmp.Or(job.Version, process.Version), Origin: job.Origin,
 		Status: status.RunRunning, Phase: models.Fetching, Claim: token, JobID: job.ID, ActiveJobID: job.ID,
-		CycleID: job.CycleID, ScheduleID: job.ScheduleID, SourceRunID: job.SourceRunID, SecondTry: job.SecondTry, Lineage: job.Lineage,
+		CycleID: job.CycleID, ScheduleID: job.ScheduleID, SourceRunID: job.SourceRunID, SecondTry: job.SecondTry, Lineage: job.Lineage, Trial: job.Trial,
 		StartedBy: job.ScheduledBy, StartedAt: tx.Now(),
 	}
 	if err := tx.AddRun(run); err != nil {

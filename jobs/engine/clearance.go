@@ -82,7 +82,7 @@ func (w *walker) book(step *definition.Step, result *models.StepResult) error {
 	switch {
 	case refusal == nil:
 		return nil
-	case refusal.Hopeless || w.process.OnLimit == "fail":
+	case refusal.Hopeless || w.process.OnLimit == "fail" || w.run.Trial.Dry:
 		result.Detail.Limited = false
 		return errors.New(refusal.Reason)
 	case refusal.Until == 0:

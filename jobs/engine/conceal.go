@@ -61,7 +61,7 @@ func (v *veil) reveal(shown, sealed []byte) (any, error) {
 	}
 	data, err := expression.Decode(json)
 	_, credentials := v.taint.JSON(json)
-	v.hide(appendHidden(credentials, masked, data)...)
+	v.taint = v.taint.With(credentials...).WithValues(appendHidden(nil, masked, data)...)
 	return data, err
 }
 
@@ -99,7 +99,7 @@ func appendHidden(values []string, shown, data any) []string {
 }
 
 // hideValues hides the values in a secret step's output from here on.
-func (v *veil) hideValues(output any) { v.hide(appendValues(nil, output)...) }
+func (v *veil) hideValues(output any) { v.taint = v.taint.WithValues(appendValues(nil, output)...) }
 
 func appendValues(values []string, data any) []string {
 	if len(values) >= maxTaint {

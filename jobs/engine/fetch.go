@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/dustin/go-humanize/english"
@@ -20,6 +21,9 @@ const (
 	batchBytes = 2 << 20
 )
 
+// errEnough ends a test's fetch at its limit.
+var errEnough = errors.New("the test has enough records")
+
 // staging stores a run's records before any step sees one.
 type staging struct {
 	*owner
@@ -34,7 +38,7 @@ type staging struct {
 	phase  models.Phase
 	// sealed is the run's counters from then on.
 	sealed models.Tally
-	// heirs is set in a Resume.
+	// heirs is set when the records come from an earlier run.
 	heirs *heirs
 }
 
@@ -48,8 +52,10 @@ func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
 	switch {
 	case o.resuming():
 		err = s.resume()
-	case wanted:
-		err = s.read()
+	case o.replaying():
+		err = s.replay()
+	case wanted && (o.tested() == nil || o.tested().Stage != status.Before):
+		err = o.explainDry(s.read())
 	}
 	if err == nil {
 		err = s.store(s.seal)
@@ -58,17 +64,17 @@ func (o *owner) fetch(feed *feeder, wanted bool) (err error) {
 		return o.unlessHalted(err)
 	}
 	o.run.Phase, o.run.Largest, o.tally = s.phase, s.largest, s.sealed
-	if s.excess() != "" {
+	if s.excess() != "" && !o.run.Trial.Dry {
 		o.halt(errHalted)
 	}
-	if len(s.batch) == s.counts.Total && s.phase == models.Working && !o.resuming() {
+	if len(s.batch) == s.counts.Total && s.phase == models.Working && s.heirs == nil {
 		feed.preload(s.batch)
 	}
 	return nil
 }
 
 func (s *staging) read() (err error) {
-	if s.trigger.UploadID.IsZero() && s.trigger.Rows == nil {
+	if s.trigger.UploadID.IsZero() && s.trigger.Rows == nil && s.run.Origin != status.FromTest {
 		s.readAt = s.Now()
 	}
 	if s.needsSettling() {
@@ -86,16 +92,24 @@ func (s *staging) read() (err error) {
 	} else {
 		err = sources.Group(s.going, s.sourceCall(), s.process.GroupBy, source, s.add)
 	}
-	if least := s.process.Expect.Min; err == nil && s.counts.Total < least {
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	if least := s.process.Expect.Min; err == nil && !s.sample() && s.counts.Total < least {
 		return fmt.Errorf("the source gave %s, and expect asks for at least %d", english.Plural(s.counts.Total, "record", ""), least)
 	}
 	return err
 }
 
+// sample reports whether a test runs on records of its own choosing, which expect says nothing about.
+func (s *staging) sample() bool {
+	return s.run.Origin == status.FromTest && (s.trigger.Rows != nil || s.run.Trial.Limit > 0)
+}
+
 // excess says why the run must pause before any step, if it must.
 func (s *staging) excess() string {
 	most := s.process.Expect.Max
-	if most == nil || s.resuming() || s.counts.Total <= *most {
+	if most == nil || s.heirs != nil || s.sample() || s.counts.Total <= *most {
 		return ""
 	}
 	return fmt.Sprintf("The source gave %s, and expect allows at most %d. No step has run; look at the records, then unpause or stop the run",
@@ -118,7 +132,10 @@ func (s *staging) add(input []byte) error {
 	if err != nil {
 		return err
 	}
-	return s.stage(record)
+	if err := s.stage(record); err != nil || s.counts.Total != s.run.Trial.Limit {
+		return err
+	}
+	return errEnough
 }
 
 // stage adds a record to the batch, storing that first if it is full.
@@ -144,7 +161,7 @@ func (s *staging) stage(record models.Record) error {
 func (s *staging) store(then func(*models.Tx, models.Run) error) error {
 	write := func(records []models.Record, then func(*models.Tx, models.Run) error) error {
 		var locks *models.Locks
-		if len(records) <= fewRecords && s.bytes <= smallBytes && !s.resuming() {
+		if len(records) <= fewRecords && s.bytes <= smallBytes && s.heirs == nil {
 			locks = &models.Locks{Runs: []models.ID{s.run.ID}}
 		}
 		return s.fencedAfter("staging records", locks, nil, func(tx *models.Tx, run models.Run) error {
@@ -196,7 +213,11 @@ func (s *staging) seal(tx *models.Tx, run models.Run) (err error) {
 		}
 	}
 	if excess := s.excess(); excess != "" && run.Halt != models.HaltStop {
-		run.Halt, run.HaltedBy, run.Error = models.HaltPause, "", excess
+		if run.Trial.Dry {
+			excess = "A real run would pause here. " + excess
+		} else {
+			run.Halt, run.HaltedBy, run.Error = models.HaltPause, "", excess
+		}
 		if err := tx.AddLog(s.logEntry(status.LevelWarning, excess)); err != nil {
 			return err
 		}

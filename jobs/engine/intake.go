@@ -18,11 +18,13 @@ type intake struct {
 	process *definition.Process
 	scope   *expression.Scope
 	veil    veil
+	// hurried says that no record is delayed.
+	hurried bool
 }
 
 func newIntake(o *owner) intake {
 	scope := o.scope
-	return intake{run: o.run.ID, process: o.process, scope: &scope, veil: o.shared}
+	return intake{run: o.run.ID, process: o.process, scope: &scope, veil: o.shared, hurried: o.run.Trial.Dry || o.run.Trial.Step != ""}
 }
 
 // admit returns a record ready to be staged. Trouble with its key fails that
@@ -51,7 +53,7 @@ func (in intake) admit(index int, input []byte) (record models.Record, err error
 	if err != nil {
 		return record, fmt.Errorf("the Schedule Expression failed for %s: %w", nameOf(record), err)
 	}
-	if due.After(fetchedAt) {
+	if due.After(fetchedAt) && !in.hurried {
 		record.RecordState = models.RecordState{Status: status.RecordDelayed, WakeAt: models.NotBefore(due), Note: "Delayed by the Schedule Expression"}
 	}
 	return record, nil
@@ -72,8 +74,8 @@ func (in intake) key() (string, error) {
 	if in.process.Once.On && strings.TrimSpace(key) == "" {
 		return "", fmt.Errorf("key: %s is empty, so once cannot tell this record from another", in.process.Key)
 	}
-	if masked := in.veil.mask().Text(key); masked != key {
-		// It must stay apart from other keys, and the same from run to run.
+	// A key must be the same from run to run, so it is not masked for the short or passing secrets that it may hold by chance.
+	if masked := in.veil.of.env.Mask().Text(key); len(key)-len(masked) > 8 {
 		return fmt.Sprintf("%s %.8x", models.Message(masked), sha256.Sum256([]byte(key))), nil
 	}
 	return key, nil

@@ -30,6 +30,7 @@ func (w *walker) eachItem(step *definition.Step, whole *models.StepResult) (any,
 
 	outputs, counts, names := make([]any, 0, len(items)), map[status.Step]int{}, itemNames{}
 	whole.Attempts, whole.Micros = 0, 0
+	dry := false
 	for i := range items {
 		item = items[i]
 		name, err := names.next(item)
@@ -43,9 +44,13 @@ func (w *walker) eachItem(step *definition.Step, whole *models.StepResult) (any,
 		if err != nil {
 			return nil, fmt.Errorf("%s%w", itemPrefix(&result), err)
 		}
-		if counts[result.Status]++; result.Status != status.StepSkipped {
+		dry = dry || result.Detail.Dry
+		if counts[result.Status]++; result.Status != status.StepSkipped || result.Detail.Dry {
 			outputs = append(outputs, output)
 		}
+	}
+	if dry {
+		return outputs, errDry
 	}
 	if n := counts[status.StepContinued]; n > 0 {
 		whole.Status, whole.Error = status.StepContinued, fmt.Sprintf("%d of %d items failed", n, len(items))

@@ -17,10 +17,12 @@ const legacyRecords = 128
 type bequest struct {
 	byID   map[string]*definition.Step
 	byHand bool
+	// tested is the step that a test runs alone.
+	tested string
 }
 
 func (o *owner) newBequest() bequest {
-	b := bequest{byID: map[string]*definition.Step{}, byHand: o.run.ByHand}
+	b := bequest{byID: map[string]*definition.Step{}, byHand: o.run.ByHand, tested: o.run.Trial.Step}
 	for _, step := range o.process.All() {
 		b.byID[step.ID] = step
 	}
@@ -32,13 +34,13 @@ func (o *owner) newBequest() bequest {
 func (b bequest) handOn(heir models.Record, source models.Run, results []models.StepResult, resuming bool) (kept []models.StepResult, err error) {
 	for _, result := range results {
 		step := b.byID[source.Steps[result.Position].ID]
-		if step == nil || step.Stage != models.StageAt(heir.Index) {
+		if step == nil || step.ID == b.tested || step.Stage != models.StageAt(heir.Index) {
 			continue
 		}
 		switch done := result.Status == status.StepCompleted || result.Status == status.StepWarning; {
 		case !resuming && step.Effect() != steps.Changes && !source.Steps[result.Position].Changes:
 			continue
-		case done || resuming && result.Status.Passed():
+		case done || resuming && result.Status.Passed() || b.tested != "" && result.Status == status.StepError:
 			result.Detail.From, result.Attempts, result.Micros = cmp.Or(result.Detail.From, result.RunID), 0, 0
 		default:
 			result = b.reopen(result, step)

@@ -12,9 +12,12 @@ const (
 	repeated      = "An earlier record of this run has the same key"
 )
 
+// remembers reports whether the run heeds once. One step by itself says nothing about a key.
+func (o *owner) remembers() bool { return o.process.Once.On && o.run.Trial.Step == "" }
+
 // lockKeys lets one run of a process at a time decide on keys.
 func (o *owner) lockKeys(tx *models.Tx) (err error) {
-	if o.process.Once.On {
+	if o.remembers() {
 		_, err = tx.LockProcess(o.run.Process)
 	}
 	return err
@@ -62,6 +65,9 @@ func (o *owner) takeKeys(tx *models.Tx, run *models.Run, from int) (next int, er
 		if err := tx.SetRecords(run.ID, indexes, models.RecordState{Status: status.RecordSkipped, Note: reason}); err != nil {
 			return 0, err
 		}
+	}
+	if run.Trial.Dry {
+		return next, nil
 	}
 	return next, tx.TakeKeys(run.Process, takers)
 }

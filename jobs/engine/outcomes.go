@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"sync"
 
@@ -22,17 +21,11 @@ const (
 func (w *walker) offerRecords() {
 	w.scope.Given = map[string]func() (any, error){"records": sync.OnceValues(w.listRecords)}
 	w.outcomes = w.shownOutcomes
-	for _, step := range w.subject.Steps {
+	for _, step := range w.process.All() {
 		if step.Stage != status.After {
 			w.stepIDs = append(w.stepIDs, step.ID)
 		}
 	}
-}
-
-func (w *walker) eachRecord() iter.Seq2[models.RecordHistory, error] {
-	return models.EachRecord(w.subject, func(query func(models.Reader) (models.Page[models.RecordHistory], error)) (models.Page[models.RecordHistory], error) {
-		return read(w.life.stepping, w.Engine, "reading a run's records", query)
-	})
 }
 
 // listRecords gives `records`, with the real values.
@@ -69,12 +62,13 @@ func (w *walker) listRecords() (any, error) {
 
 // shownOutcomes streams the records as History shows them, each with the outputs of before.
 func (w *walker) shownOutcomes(yield func(steps.Outcome, error) bool) {
+	own := w.subject.runs[len(w.subject.runs)-1]
 	stages, err := read(w.life.stepping, w.Engine, "reading a run's first steps", func(r models.Reader) (map[int]models.RecordHistory, error) {
-		return r.Stages(w.subject)
+		return r.Stages(own)
 	})
 	var before steps.Outcome
 	if err == nil {
-		before, err = w.outcomeOf(stages[models.BeforeIndex], nil, nil)
+		before, err = w.outcomeOf(seen{stages[models.BeforeIndex], own.Steps}, nil, nil)
 	}
 	if err != nil {
 		yield(before, err)
@@ -92,7 +86,7 @@ func (w *walker) shownOutcomes(yield func(steps.Outcome, error) bool) {
 }
 
 // outcomeOf gives a record's real values if it has a veil to note their secrets in, and otherwise the masked ones.
-func (w *walker) outcomeOf(record models.RecordHistory, earlier map[string]any, v *veil) (outcome steps.Outcome, err error) {
+func (w *walker) outcomeOf(record seen, earlier map[string]any, v *veil) (outcome steps.Outcome, err error) {
 	open := func(shown, sealed []byte) (any, error) {
 		if v == nil {
 			return w.reveal(shown, nil)
@@ -105,8 +99,8 @@ func (w *walker) outcomeOf(record models.RecordHistory, earlier map[string]any, 
 		outcome.Error = record.Note
 	}
 	for _, result := range record.Steps {
-		if result.Status.Passed() && result.Output != nil {
-			if outcome.Steps[w.subject.Steps[result.Position].ID], err = open(result.Output, result.Sealed); err != nil {
+		if result.Status.Passed() && result.Output != nil && !result.Detail.Dry {
+			if outcome.Steps[record.steps[result.Position].ID], err = open(result.Output, result.Sealed); err != nil {
 				return outcome, err
 			}
 		}

@@ -45,6 +45,8 @@ type owner struct {
 	// env knows the process's connections; limited are those of them with a rate limit.
 	env     *connect.Env
 	limited map[string]bool
+	// unreal are the steps under before that a dry run has left out.
+	unreal map[string]bool
 	// shared is the veil that each record starts with.
 	shared veil
 
@@ -95,8 +97,8 @@ func (o *owner) advance() error {
 	if err := o.prepare(); err != nil {
 		return err
 	}
-	if o.resuming() && o.run.Phase == models.Fetching {
-		if err := o.inheritBefore(); err != nil {
+	if (o.resuming() || o.replaying()) && o.run.Phase == models.Fetching && len(o.process.Before) > 0 {
+		if err := o.inherit(models.BeforeIndex); err != nil {
 			return o.unlessHalted(err)
 		}
 	}

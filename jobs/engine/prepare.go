@@ -33,7 +33,7 @@ func (o *owner) prepare() error {
 	}
 	named := len(o.tally.Steps) > 0
 	for _, step := range o.process.All() {
-		if conditional, ok := step.Kind.(steps.Conditional); ok && !step.Disabled {
+		if conditional, ok := step.Kind.(steps.Conditional); ok && !step.Disabled && o.asked(step) && !o.leftOut(step) {
 			if err := conditional.Ready(o.env); err != nil {
 				return broke(fmt.Errorf("step %s: %w", step.ID, err))
 			}
@@ -49,6 +49,9 @@ func (o *owner) prepare() error {
 
 func (o *owner) connect(ctx context.Context) error {
 	needs := o.process.Needs()
+	if tested := o.tested(); o.replaying() {
+		needs = tested.Needs
+	}
 	if len(needs) == 0 {
 		return nil
 	}

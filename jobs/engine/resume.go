@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -26,18 +27,19 @@ type heirs struct {
 
 func (o *owner) resuming() bool { return o.run.Origin == status.FromResume }
 
-func (o *owner) sourceRun(of models.Run) (models.Run, error) {
-	return read(o.going, o.Engine, "reading the run to resume", func(r models.Reader) (models.Run, error) { return r.Run(of.SourceRunID) })
+// earlierRun is the run that one resumes, or tests a step on.
+func (o *owner) earlierRun(of models.Run) (models.Run, error) {
+	return read(o.going, o.Engine, "reading an earlier run", func(r models.Reader) (models.Run, error) { return r.Run(cmp.Or(of.Trial.From, of.SourceRunID)) })
 }
 
-// inheritBefore gives a Resume the outputs of its source's before.
-func (o *owner) inheritBefore() error {
-	source, err := o.sourceRun(o.run)
-	if err != nil || len(o.process.Before) == 0 {
+// inherit gives the run the results of its source's before, or after.
+func (o *owner) inherit(index int) error {
+	source, err := o.earlierRun(o.run)
+	if err != nil {
 		return err
 	}
-	return o.fenced("resuming before", func(tx *models.Tx, run models.Run) error {
-		if err := o.inheritStage(tx, &run, source, models.BeforeIndex); err != nil {
+	return o.fenced("taking over "+nameOf(models.Record{Index: index}), func(tx *models.Tx, run models.Run) error {
+		if err := o.inheritStage(tx, &run, source, index); err != nil {
 			return err
 		}
 		o.tally = run.Tally
@@ -59,7 +61,9 @@ func (o *owner) inheritStage(tx *models.Tx, run *models.Run, source models.Run, 
 		return err
 	}
 	heir := stageRecord(run.ID, index)
-	heir.Seed = earlier[0].KeySeed()
+	if o.resuming() {
+		heir.Seed = earlier[0].KeySeed()
+	}
 	results, err := o.newBequest().handOn(heir, source, earlier[0].results, true)
 	if err != nil {
 		return err
@@ -76,7 +80,7 @@ func (o *owner) inheritStage(tx *models.Tx, run *models.Run, source models.Run, 
 // resume stages what is left of the source run.
 func (s *staging) resume() (err error) {
 	s.heirs = &heirs{bequest: s.newBequest(), run: s.run.ID, causes: map[string]int{}}
-	if s.heirs.source, err = s.sourceRun(s.run); err != nil {
+	if s.heirs.source, err = s.earlierRun(s.run); err != nil {
 		return err
 	}
 	job, err := read(s.going, s.Engine, "reading what to resume", func(r models.Reader) (models.Job, error) { return r.Job(s.run.JobID) })
@@ -139,6 +143,16 @@ func (s *staging) takeOver(earlier task, wanted string, completed bool) error {
 	if err != nil {
 		return err
 	}
+	if err := s.stageHeir(heir, results); err != nil {
+		return err
+	}
+	h := s.heirs
+	h.taken, h.total = append(h.taken, earlier.Index), h.total+1
+	h.causes[cause]++
+	return nil
+}
+
+func (s *staging) stageHeir(heir models.Record, results []models.StepResult) error {
 	if err := s.stage(heir); err != nil {
 		return err
 	}
@@ -146,9 +160,7 @@ func (s *staging) takeOver(earlier task, wanted string, completed bool) error {
 		s.counts.Steps[result.Position].Count(result)
 		s.bytes += result.Size()
 	}
-	h := s.heirs
-	h.results, h.taken, h.total = append(h.results, results...), append(h.taken, earlier.Index), h.total+1
-	h.causes[cause]++
+	s.heirs.results = append(s.heirs.results, results...)
 	return nil
 }
 
@@ -196,6 +208,11 @@ func (s *staging) sealResume(tx *models.Tx, run *models.Run) error {
 	if err != nil {
 		return err
 	}
+	after, err := tx.RecordsAt(source.ID, models.AfterIndex)
+	if err != nil {
+		return err
+	}
+	run.Adopts = len(after) == 0 && source.Resumed == 0
 	source.Resumed += s.heirs.total
 	for id, n := range s.heirs.causes {
 		if cause := source.Causes.Find(id); cause != nil {
@@ -212,14 +229,4 @@ func (s *staging) sealResume(tx *models.Tx, run *models.Run) error {
 		}
 	}
 	return tx.SaveRun(source)
-}
-
-// subject is the run whose records after sees. A Resume with none of its own goes on with the after of its source.
-func (o *owner) subject() (run models.Run, err error) {
-	run = o.run
-	run.Tally = o.tally.Clone()
-	for err == nil && run.Origin == status.FromResume && run.Total == 0 {
-		run, err = o.sourceRun(run)
-	}
-	return run, err
 }

@@ -2,15 +2,16 @@ package engine
 
 import (
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/sources"
 )
 
 // needsSettling reports whether anything stands between the seal and the first step.
-func (o *owner) needsSettling() bool { return o.settler() != nil || o.process.Once.On }
+func (o *owner) needsSettling() bool { return o.settler() != nil || o.remembers() }
 
 // settler is the source, if the run read it and it has something to put away.
 func (o *owner) settler() sources.Settler {
-	if o.resuming() || o.trigger.Rows != nil {
+	if o.resuming() || o.trigger.Rows != nil || o.run.Origin == status.FromTest {
 		return nil
 	}
 	settler, _ := o.process.SourceKind().(sources.Settler)
@@ -31,7 +32,7 @@ func (o *owner) settle() error {
 		var next int
 		var settled models.Run
 		err := o.fencedAfter("settling a run", nil, o.lockKeys, func(tx *models.Tx, run models.Run) (err error) {
-			if next = run.Total; o.process.Once.On {
+			if next = run.Total; o.remembers() {
 				if next, err = o.takeKeys(tx, &run, from); err != nil {
 					return err
 				}

@@ -23,14 +23,20 @@ func (o *owner) runBefore() (wanted bool, err error) {
 	}
 	w := newWalker(o)
 	ended, err := w.runStage(models.BeforeIndex, o.process.Before)
-	o.scope.Steps, o.shared = w.scope.Steps, w.veil
+	o.scope.Steps, o.shared, o.unreal = w.scope.Steps, w.veil, w.unreal
 	return ended == status.RecordCompleted, err
 }
 
 // runAfter does the steps under after, and works out the run's output.
 func (o *owner) runAfter() (err error) {
-	if len(o.process.After) == 0 && o.process.Output.IsZero() {
+	tested := o.tested()
+	if len(o.process.After) == 0 && o.process.Output.IsZero() || tested != nil && tested.Stage != status.After {
 		return nil
+	}
+	if o.replaying() {
+		if err := o.inherit(models.AfterIndex); err != nil {
+			return o.unlessHalted(err)
+		}
 	}
 	w := newWalker(o)
 	if w.subject, err = o.subject(); err != nil {
@@ -44,10 +50,10 @@ func (o *owner) runAfter() (err error) {
 			return err
 		}
 	}
-	if allFailed := w.subject.Failed > 0 && w.subject.Failed == w.subject.Total; allFailed || o.process.Output.IsZero() {
+	if allFailed := w.subject.Failed > 0 && w.subject.Failed == w.subject.Total; allFailed || o.process.Output.IsZero() || tested != nil {
 		return nil
 	}
-	if err := w.storeOutput(); err != nil {
+	if err := w.storeOutput(); err != nil && !(o.run.Trial.Dry && errors.As(err, new(expression.MissingStep))) {
 		return o.unlessHalted(fmt.Errorf("output: %w", err))
 	}
 	return nil

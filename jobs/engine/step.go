@@ -23,8 +23,11 @@ func (w *walker) outcome(step *definition.Step, result *models.StepResult) (any,
 	output, err := w.perform(step, result)
 	_, parked := errors.AsType[*steps.Park](err)
 	switch {
-	case errors.Is(err, errInterrupted):
+	case errors.Is(err, errInterrupted), errors.Is(err, errNotAsked):
 		return nil, err
+	case errors.Is(err, errDry), w.lacks(err) != "":
+		w.noteDry(step, result, output, err)
+		err = nil
 	case errors.Is(err, errSkipped):
 		result.Status, result.Error, err = status.StepSkipped, "", nil
 	case parked:
@@ -44,7 +47,11 @@ func (w *walker) note(result models.StepResult) {
 }
 
 func (w *walker) perform(step *definition.Step, result *models.StepResult) (any, error) {
-	if step.Disabled || step.Stage == status.After && !step.Always && w.subject.Handled() == 0 {
+	if !w.asked(step) {
+		return nil, errNotAsked
+	}
+	// Asking for one step is asking for it whether or not it is disabled.
+	if step.Disabled && step.ID != w.run.Trial.Step || step.Stage == status.After && !step.Always && w.subject.Handled() == 0 {
 		return nil, errSkipped
 	}
 	// A step that has begun was wanted, whatever the clock says by now.
@@ -59,6 +66,9 @@ func (w *walker) perform(step *definition.Step, result *models.StepResult) (any,
 	}
 	if result.Item == 0 && !step.ForEach.IsZero() {
 		return w.eachItem(step, result)
+	}
+	if w.leftOut(step) {
+		return w.preview(step, result)
 	}
 	return w.attempts(step, result)
 }
@@ -87,7 +97,7 @@ func (w *walker) judge(step *definition.Step, result *models.StepResult, output 
 		if !result.Status.Passed() { // the items of a for_each may have given it a status
 			result.Status, result.Error = status.StepCompleted, ""
 		}
-		result.Detail.Doubt = false
+		result.Detail.Doubt, result.Detail.Filtered = false, err != nil
 		w.warn(step, result, output)
 		return output, err
 	}

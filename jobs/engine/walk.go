@@ -27,10 +27,12 @@ type walker struct {
 	recorded map[resultKey]models.StepResult
 	// news is what has happened to the record since its last commit.
 	news *checkpoint
+	// unreal are the steps that a dry run has left out for the record.
+	unreal map[string]bool
 	// trailing is the last record's final checkpoint, until it is known to be settled.
 	trailing *checkpoint
 	// subject and outcomes are set under after: the run whose records it sees, and those records.
-	subject  models.Run
+	subject  subject
 	stepIDs  []string
 	outcomes iter.Seq2[steps.Outcome, error]
 }
@@ -87,6 +89,7 @@ func (w *walker) catchUp() {
 func (w *walker) takeUp(t task) (err error) {
 	w.record, w.news, w.veil, w.scope.Steps = t.Record, w.newCheckpoint(t.Record), w.shared, w.owner.scope.Steps
 	clear(w.recorded)
+	w.unreal = maps.Clone(w.owner.unreal)
 	for _, result := range t.results {
 		w.recorded[resultKey{result.Position, result.Item}] = result
 	}
@@ -109,8 +112,10 @@ func (w *walker) take(step *definition.Step) error {
 	result := w.resultOf(step, 0)
 	output, err := w.outcome(step, &result)
 	switch {
+	case errors.Is(err, errNotAsked):
+		return nil
 	case err == nil:
-		w.provide(step, output)
+		w.pass(step, result, output)
 		return nil
 	case errors.Is(err, steps.ErrFiltered):
 		return filtered{step.ID}
@@ -137,7 +142,7 @@ func (w *walker) recall(t task, stage []definition.Step) error {
 			if err != nil {
 				return err
 			}
-			w.provide(&stage[i], output)
+			w.pass(&stage[i], result, output)
 		}
 	}
 	return nil
@@ -149,6 +154,18 @@ func (w *walker) resultOf(step *definition.Step, item int64) models.StepResult {
 		return result
 	}
 	return models.StepResult{RunID: w.run.ID, Index: w.record.Index, Position: step.Position, Item: item, Status: status.StepWaiting}
+}
+
+// pass lets later steps know how one went.
+func (w *walker) pass(step *definition.Step, result models.StepResult, output any) {
+	if !result.Detail.Dry {
+		w.provide(step, output)
+		return
+	}
+	if w.unreal == nil {
+		w.unreal = map[string]bool{}
+	}
+	w.unreal[step.ID] = true
 }
 
 // provide puts a step's output in scope. It may hold the old map, as `{{ steps }}` does, so that one is left as it is.

@@ -2,10 +2,12 @@ package connect
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"html"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,17 +25,32 @@ const (
 	shortestSecret = 4
 	// A secret shorter than this is hidden only where it stands as a word, or it would garble other words.
 	longSecret = 8
+	// A cookie's value that is shorter than this is a setting, not a credential.
+	shortestCookie = 10
 )
 
 // Mask hides secrets in what is stored to be shown. It never changes; nil knows no secret.
 type Mask struct {
 	// forms are the secrets as a server may echo them, longest first.
 	forms []string
+	// doubtful are hidden in messages only.
+	doubtful []string
 }
 
 // With returns a Mask that also hides more secrets.
-func (m *Mask) With(secrets ...string) *Mask {
-	var forms []string
+func (m *Mask) With(secrets ...string) *Mask { return m.join(formsOf(secrets), nil) }
+
+// WithValues is With for the values of a secret output, most of which are no secret in themselves,
+// such as "expires_in": 3600. Those that do not look like a token are left alone in data, which they would garble.
+func (m *Mask) WithValues(values ...string) *Mask {
+	return m.join(formsOf(slices.DeleteFunc(slices.Clone(values), func(value string) bool { return !isToken(value) })), formsOf(values))
+}
+
+var wordOrDate = regexp.MustCompile(`^(\pL{0,15}|-?\d{0,11}(\.\d+)?|\d{4}-\d\d-\d\d.*)$|\s`)
+
+func isToken(value string) bool { return len(value) >= longSecret && !wordOrDate.MatchString(value) }
+
+func formsOf(secrets []string) (forms []string) {
 	for _, secret := range secrets {
 		if len(secret) >= shortestSecret {
 			quoted := strconv.Quote(secret)
@@ -41,41 +58,37 @@ func (m *Mask) With(secrets ...string) *Mask {
 				quoted[1:len(quoted)-1], strings.ReplaceAll(secret, "/", `\/`), base64.RawStdEncoding.EncodeToString([]byte(secret)))
 		}
 	}
-	if len(forms) == 0 {
-		return m
-	}
-	if m != nil {
-		forms = append(forms, m.forms...)
-	}
-	return newMask(forms)
+	return forms
 }
 
 // And returns a Mask that also hides what others do.
 func (m *Mask) And(others ...*Mask) *Mask {
-	var forms []string
+	var forms, doubtful []string
 	for _, other := range others {
 		switch {
 		case other == nil:
 		case m == nil:
 			m = other
 		default:
-			forms = append(forms, other.forms...)
+			forms, doubtful = append(forms, other.forms...), append(doubtful, other.doubtful...)
 		}
 	}
-	if forms == nil {
-		return m
-	}
-	return newMask(append(forms, m.forms...))
+	return m.join(forms, doubtful)
 }
 
-func newMask(forms []string) *Mask {
-	slices.SortFunc(forms, func(a, b string) int {
-		if len(a) != len(b) {
-			return len(b) - len(a)
-		}
-		return strings.Compare(a, b)
-	})
-	return &Mask{slices.Compact(forms)}
+func (m *Mask) join(forms, doubtful []string) *Mask {
+	if forms == nil && doubtful == nil {
+		return m
+	}
+	if m != nil {
+		forms, doubtful = append(forms, m.forms...), append(doubtful, m.doubtful...)
+	}
+	return &Mask{longestFirst(forms), longestFirst(doubtful)}
+}
+
+func longestFirst(forms []string) []string {
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(forms)
 }
 
 // Text hides the secrets in an error or log message.
@@ -83,7 +96,11 @@ func (m *Mask) Text(text string) string {
 	if m == nil {
 		return text
 	}
-	for _, form := range m.forms {
+	return hide(hide(text, m.forms), m.doubtful)
+}
+
+func hide(text string, forms []string) string {
+	for _, form := range forms {
 		if len(form) >= longSecret {
 			text = hideCut(strings.ReplaceAll(text, form, Masked), form)
 		} else {
@@ -140,7 +157,15 @@ func (m *Mask) JSON(json []byte) (masked []byte, credentials []string) {
 		if credentials != nil && isCredentialHeader(where.StackPointer()) && !isName(where) {
 			return Masked
 		}
-		return m.Text(text)
+		if m == nil {
+			return text
+		}
+		masked := hide(text, m.forms)
+		// An amount is no secret for having one's digits in it.
+		if masked != Masked && strings.Trim(text, "-.0123456789") == "" {
+			return text
+		}
+		return masked
 	}), credentials
 }
 
@@ -184,7 +209,7 @@ func credentialsIn(header string) []string {
 			value = part
 		}
 		attribute := slices.Contains([]string{"domain", "path", "expires", "max-age", "samesite", "httponly", "partitioned"}, strings.ToLower(name))
-		if len(value) >= longSecret && !attribute && strings.Count(value, ":") != 2 { // that is the time of Expires
+		if len(value) >= shortestCookie && !attribute {
 			found = append(found, value)
 		}
 	}

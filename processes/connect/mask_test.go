@@ -25,7 +25,7 @@ func TestMaskLeavesJSONWholeAndOtherwiseUntouched(t *testing.T) {
 	mask := (*Mask)(nil).With("s3cret/key", "471100")
 	for json, want := range map[string]string{
 		`{"a":[1.50,"x\ny"],"authorization":"A-1234-payment"}`:                                                                      "",
-		`{"a":"is s3cret\/key","s\u0033cret/key":[471100,1.50]}`:                                                                    `{"a":"is ***","***":["***",1.50]}`,
+		`{"a":"is s3cret\/key","s\u0033cret/key":[471100,471100.5]}`:                                                                `{"a":"is ***","***":["***",471100.5]}`,
 		`{"body":{"sid":"abcdefgh12"},"headers":{"set-cookie":"sid=abcdefgh12; Domain=example.com; HttpOnly","via":"example.com"}}`: `{"body":{"sid":"***"},"headers":{"set-cookie":"***","via":"example.com"}}`,
 		`{"Headers":{"Authorization":["Bearer x"]}}`:                                                                                `{"Headers":{"Authorization":["***"]}}`,
 	} {
@@ -36,5 +36,16 @@ func TestMaskLeavesJSONWholeAndOtherwiseUntouched(t *testing.T) {
 	_, credentials := (*Mask)(nil).JSON([]byte(`{"headers":{"cookie":"a=1; token=abcdefgh=="}}`))
 	if got := fmt.Sprintf("%q", credentials); got != `["a=1; token=abcdefgh==" "abcdefgh=="]` {
 		t.Errorf("credentials: %s", got)
+	}
+}
+
+func TestTheOrdinaryValuesOfASecretOutputGarbleNoData(t *testing.T) {
+	mask := (*Mask)(nil).WithValues("tok-4471-x", "3600", "read", "Bearer", "customers", "2027-01-31T09:00:00Z", "read write", "4111111111111111")
+	got, _ := mask.JSON([]byte(`["tok-4471-x",3600,"proof-read 3600","customers","2027-01-31T09:00:00Z","read write",4111111111111111]`))
+	if want := `["***",3600,"proof-read 3600","customers","2027-01-31T09:00:00Z","read write","***"]`; string(got) != want {
+		t.Errorf("got %s", got)
+	}
+	if got := mask.Text("pin 3600 for tok-4471-x"); got != "pin *** for ***" {
+		t.Errorf("a message is %q", got)
 	}
 }

@@ -52,6 +52,11 @@ type Kind interface {
 // Unkeyed is a Kind whose changes carry no key, so that doing one again would do it twice.
 type Unkeyed interface{ Unkeyed() }
 
+// Previewer is a Kind that can say, in a dry run, what it would have sent. It fails where the real step would before sending.
+type Previewer interface {
+	Preview(ctx context.Context, call *Call) (any, error)
+}
+
 // Slow is a Kind that needs longer than the usual timeout.
 type Slow interface{ Timeout() time.Duration }
 

@@ -25,7 +25,7 @@ func TestOnceRereadsForAFailedKeyAndRepeatsNoChange(t *testing.T) {
 	inBothModes(t, func(r *rig) {
 		r.office.always("charge", ok(`{"id":77}`))
 		r.office.reject("mark", 2)
-		look, mark := `{id: look, http: {url: OFFICE/look}}`, tell("mark", `{id: "{{ record.id }}", charge: "{{ steps.charge.body.id }}"}`)
+		mark := tell("mark", `{id: "{{ record.id }}", charge: "{{ steps.charge.body.id }}"}`)
 		r.publish(rows(3), once, steps(look, post("charge"), mark))
 		first := r.run(status.RunPartial)
 		r.run(status.RunPartial)
@@ -142,5 +142,16 @@ func TestAGuardedStepCaughtByACrashIsNeverRepeatedByItself(t *testing.T) {
 		r.says(r.records(r.await(job, status.RunPartial))[1].Note, "outcome unknown", "Resume")
 		r.says(r.records(r.run(status.RunPartial))[1].Note, "outcome unknown")
 		r.same("paid", r.office.ids("pay"), []int{1, 2})
+	})
+}
+
+func TestAKeyIsTheSameWhateverSecretsARunKnows(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.publish(`before: [`+tell("login", "{}", "secret: true")+`]`, `source: {rows: [{id: 3600}, {id: INV-2027-000123}]}`, once, steps(post("send")))
+		for _, answer := range []string{`{"expires_in":3600,"last":"INV-2027-000123"}`, `{"expires_in":3599}`} {
+			r.office.always("login", ok(answer))
+			r.run(status.RunSucceeded)
+		}
+		r.same("calls", len(r.office.calls("send")), 2)
 	})
 }

@@ -71,13 +71,16 @@ func TestEachStepStatus(t *testing.T) {
 func TestFailRunStartsNoFurtherStepAndLeavesTheRestForResume(t *testing.T) {
 	inBothModes(t, func(r *rig) {
 		r.office.reject("send", 2)
-		r.publish(rows(4), "concurrency: 1", steps(post("send", "on_error: fail_run")), `after: [`+tell("digest", "{}")+`]`)
+		r.publish(rows(4), "concurrency: 1", steps(post("send", "on_error: fail_run")),
+			`after: [`+tell("digest", `"{{ [run.counts.completed, map(records, .input.id)] }}"`)+`]`)
 		run := r.run(status.RunFailed)
 		r.says(run.Error, "record 2", "step send", "422")
 		r.same("records", r.statuses(run), "[completed failed waiting waiting]")
+		r.office.reject("send", 3)
+		run = r.await(r.resume(run), status.RunFailed)
 		r.office.reject("send")
 		r.await(r.resume(run), status.RunSucceeded)
-		r.same("calls", []any{r.office.ids("send"), len(r.office.calls("digest"))}, "[[1 2 2 3 4] 1]")
+		r.same("calls", []any{r.office.ids("send"), r.office.bodies("digest")}, "[[1 2 2 3 3 4] [[4,[1,2,3,4]]]]")
 	})
 }
 

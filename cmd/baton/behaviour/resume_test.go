@@ -22,7 +22,7 @@ func TestResumeGoesOnFromTheFailedStepOnTheNewestVersion(t *testing.T) {
 		r.office.always("open", ok(`{"batch":5}`))
 		r.office.always("charge", ok(`{"id":77}`))
 		r.office.reject("mark", 2)
-		before, look := `before: [`+tell("open", "{}")+`]`, `{id: look, http: {url: OFFICE/look}}`
+		before := `before: [` + tell("open", "{}") + `]`
 		r.publish(before, every(60), steps(look, post("charge"), post("mark")))
 		first := r.await(must(r.request(control.JobRequest{Payload: []byte(list(3))})), status.RunPartial)
 

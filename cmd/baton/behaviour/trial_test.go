@@ -1,0 +1,103 @@
+package behaviour
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/catalog"
+)
+
+type trial = control.TestRequest
+
+// draft is publish without publishing.
+func (r *rig) draft(lines ...string) {
+	source := "name: " + process + "\n" + strings.ReplaceAll(strings.Join(lines, "\n"), "OFFICE", r.office.URL)
+	must(r.Catalog.SaveDraft(r.ctx, admin, catalog.Edit{Source: []byte(source)}))
+}
+
+func (r *rig) test(request trial, want status.Run) models.Run {
+	r.t.Helper()
+	request.Process = process
+	return r.await(must(r.Control.Test(r.ctx, admin, request)), want)
+}
+
+const look = `{id: look, http: {url: "OFFICE/look?id={{ record.id }}"}}`
+
+func TestADryRunReadsChangesNothingAndWaitsForNothing(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.office.always("list", ok(list(5)))
+		r.publishAs("child", callable, steps(post("child")))
+		r.draft(fetched, once, `schedule: {period_minutes: 5, expression: '"1h"'}`, "expect: {max: 2}", "on_failure: child",
+			steps(look, `{id: nap, wait: 1h}`, `{id: ask, approval: Sure?}`, callChild, post("send", "cost: 1"),
+				`{id: uses, set: {id: "{{ steps.send.body.id }}"}}`, `{id: further, log: "{{ steps.uses.id }}"}`, `{id: copes, set: {id: "{{ steps.send?.body }}"}}`),
+			`after: [`+tell("digest", "{}")+`]`, `output: "{{ steps.digest.status }}"`)
+		run := r.test(trial{}, status.RunSucceeded)
+		record := r.records(run)[0]
+		r.same("steps", stepStatuses(record), "[completed skipped skipped skipped skipped skipped skipped completed]")
+		r.says(record.Steps[6].Error, "step uses", "dry run")
+		r.same("what was done", []any{len(r.office.calls("look")), len(r.office.log), len(r.children(run)), len(r.openApprovals()), len(r.nextJobs()), r.spent().Today},
+			"[5 6 0 0 0 0.00]")
+		r.same("with a limit, and no key remembered", r.test(trial{Limit: 2}, status.RunSucceeded).Completed, 2)
+		r.refuses(errorOf(r.Control.Requeue(r.ctx, admin, run.ID)), fault.Conflict, "a test")
+	})
+}
+
+func TestARealTestChangesAndRemembersButNeverRemediatesOrChains(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.publishAs("mend", steps(post("mend")))
+		r.publish(steps(post("old")))
+		r.office.reject("send", 2)
+		r.draft(fetched, once, every(5), "expect: {min: 9}", "on_failure: {process: mend, when: [partial]}", steps(post("send")))
+		run := r.test(trial{Real: true, Rows: []byte(list(2))}, status.RunPartial)
+		r.same("the run", []any{run.Origin, run.ReadAt == 0, len(r.children(run)), len(r.nextJobs()), len(r.office.log)}, "[test true 0 0 2]")
+		r.same("a dry run heeds the keys", r.statuses(r.test(trial{Rows: []byte(list(2))}, status.RunSucceeded)), "[skipped completed]")
+		r.refuses(errorOf(r.resumeSome(run, control.Selection{})), fault.Conflict, "a test")
+		r.refuses(errorOf(r.Control.Test(r.ctx, accounts.Actor{Role: accounts.Operator}, trial{Process: process})), fault.Forbidden, "editor")
+	})
+}
+
+func TestOneStepRunsAloneOnWhatAnEarlierRunRecorded(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.office.always("open", ok(`{"rate":2}`))
+		r.office.route("look", func(c call) answer {
+			if c.Query["id"][0] == "3" {
+				return refused(404)
+			}
+			return ok(`{"net_revenue":5}`)
+		})
+		file := func(field string) []string {
+			return []string{`before: [` + tell("open", "{}") + `]`, rows(3), steps(`{id: keep, filter: record.id != 2}`, look,
+				`{id: sum, set: {n: "{{ steps.look.body.`+field+` * steps.open.body.rate }}"}}`, tell("send", `{id: "{{ steps.sum.n }}"}`)),
+				`after: [{id: count, set: {n: "{{ len(records) }}"}}]`}
+		}
+		r.publish(file("revenue")...)
+		broken := r.run(status.RunPartial)
+		calls := len(r.office.log)
+		r.draft(file("net_revenue")...)
+		r.test(trial{Step: "sum"}, status.RunSucceeded)
+		r.test(trial{Step: "keep"}, status.RunSucceeded)
+		sent := r.test(trial{Step: "send", Real: true}, status.RunSucceeded)
+		r.same("records", r.statuses(sent), "[completed skipped skipped]")
+		r.says(r.records(sent)[2].Note, "past step look")
+		r.same("calls", []any{len(r.office.log) - calls, r.office.ids("send")}, "[1 [10]]")
+
+		counted := r.test(trial{Step: "count", FromRun: broken.ID}, status.RunSucceeded)
+		r.same("a step under after", string(must(r.read().Stages(counted))[models.AfterIndex].Steps[0].Output), `{"n":3}`)
+		r.refuses(errorOf(r.Control.Test(r.ctx, admin, trial{Process: process, Step: "summ"})), fault.Invalid, `did you mean "sum"`)
+	})
+}
+
+func TestOneStepOfANewProcessRunsOnFetchedRecords(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.office.always("list", ok(list(3)))
+		r.draft(fetched, steps(post("send"), look))
+		r.same("steps", stepStatuses(r.records(r.test(trial{Step: "look", Limit: 1, Real: true}, status.RunSucceeded))[0]), "[waiting completed]")
+		r.draft(`before: [`+tell("login", "{}")+`]`, `source: {http: {url: "OFFICE/list?t={{ steps.login.body.t }}"}}`, steps(look))
+		r.says(r.test(trial{}, status.RunFailed).Error, "step login", "changes: false")
+	})
+}

@@ -1,0 +1,44 @@
+package models
+
+import (
+	"database/sql/driver"
+
+	"gorm.io/gorm/clause"
+)
+
+// Trial is how a test runs. It is zero in any other run.
+type Trial struct {
+	// Dry leaves out the steps that change something.
+	Dry bool `json:"dry,omitempty"`
+	// Limit is the most records to take; 0 for all.
+	Limit int `json:"limit,omitempty"`
+	// Step is the one step to run, on what From recorded; with no From, on records fetched now.
+	Step string `json:"step,omitempty"`
+	From ID     `json:"from,omitzero"`
+}
+
+// Value implements driver.Valuer.
+func (t Trial) Value() (driver.Value, error) { return jsonValue(t, t == Trial{}) }
+
+// Scan implements sql.Scanner.
+func (t *Trial) Scan(stored any) error { return scanJSON(t, stored) }
+
+// GormDataType tells GORM that a trial is one column.
+func (Trial) GormDataType() string { return "bytes" }
+
+// PinDraft keeps a draft's text for a test, as the version whose number is minus its revision, and returns that number.
+func (tx *Tx) PinDraft(d Draft) (int, error) {
+	pinned := Version{Process: d.Process, Number: -d.Revision, PublishedAt: d.SavedAt, PublishedBy: d.SavedBy, Source: d.Source}
+	return pinned.Number, tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(&pinned).Error
+}
+
+// NewestWithRecords is a process's newest run that has records, or the zero Run.
+func (r Reader) NewestWithRecords(process string) (newest Run, err error) {
+	err = r.db.Where("process = ? AND total > 0", process).Order("id DESC").Limit(1).Find(&newest).Error
+	return newest, err
+}
+
+// RecordsFrom lists a sealed run's records from an index on.
+func (r Reader) RecordsFrom(run ID, from, limit int) ([]Record, error) {
+	return all[Record](records(r.db, run).Where("idx >= ?", from).Order("idx").Limit(limit))
+}
