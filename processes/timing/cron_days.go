@@ -50,7 +50,7 @@ func (d *days) addDate(item string) error {
 
 func (d *days) addWeekday(item string) error {
 	if item == "L" {
-		return errors.New("L needs a weekday before it: FRIL or 5L is the last Friday of the month")
+		return errors.New("an L needs a weekday before it: FRIL or 5L is the last Friday of the month")
 	}
 	name, week, numbered := strings.Cut(item, "#")
 	n := lastWeek

@@ -77,7 +77,7 @@ func (c *cron) rhythmWords() string {
 	}
 	var spans []string
 	for _, run := range c.hours.runs() {
-		if spans = append(spans, between(span(run[0], run[1]))); len(spans) > 3 || perHour == 1 && run[0] == run[1] {
+		if spans = append(spans, between(span(run[0], run[1]))); len(spans) > 3 || perHour == 1 && run[1]-run[0] < 2 {
 			return ""
 		}
 	}
@@ -110,8 +110,8 @@ func unitWords(unit field, values set) string {
 // dayWords is empty for every day of the year.
 func (r *Rule) dayWords() string {
 	d := &r.days
-	inMonths := ""
-	if r.months != monthField.all() {
+	inMonths, unbroken := r.season()
+	if !unbroken {
 		inMonths = " in " + r.monthWords()
 	}
 	var words string
@@ -134,28 +134,42 @@ func (r *Rule) dayWords() string {
 		words = r.dateWords() + ", but only " + r.weekdayWords("")
 	}
 	if r.calendar != nil {
-		words += ", if it is a working day"
+		words += ", except on days off"
 	}
 	return words
 }
 
-func (r *Rule) monthWords() string {
-	if r.months == monthField.all() {
-		return "each month"
+// season is for three or more months in a row. Its words are empty for the whole year.
+func (r *Rule) season() (words string, ok bool) {
+	switch {
+	case r.months == monthField.all():
+		return "", true
+	case r.months.step() == 1 && r.months.size() > 2:
+		return " from " + monthName(r.months.lowest()) + " to " + monthName(r.months.highest()), true
 	}
-	return inWords(series(r.months, " to ", monthName), "and")
+	return "", false
 }
 
-// ifItHasOne warns of a rule for every month that some months go without.
+func (r *Rule) monthWords() string {
+	if season, ok := r.season(); ok {
+		return "each month" + season
+	}
+	return inWords(each(r.months, monthName), "and")
+}
+
+// ifItHasOne follows "each month" where some months go without.
 func (r *Rule) ifItHasOne() string {
 	// In 12 years every month starts on every weekday.
 	const years = 12
+	if _, ok := r.season(); !ok {
+		return ""
+	}
 	unskipped := *r
 	if r.workday == 0 {
 		unskipped.calendar = nil
 	}
 	for m := range monthsOver(epoch, epoch+years*365*secondsPerDay) {
-		if r.months == monthField.all() && unskipped.datesIn(m) == 0 {
+		if r.months.has(m.number) && unskipped.datesIn(m) == 0 {
 			return " that has one"
 		}
 	}
