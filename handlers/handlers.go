@@ -16,6 +16,7 @@ import (
 	"github.com/baton/baton/handlers/web"
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/jobs/notify"
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
@@ -24,12 +25,13 @@ import (
 
 // Deps is what a server needs.
 type Deps struct {
-	Store    *models.Store
-	Control  *control.Control
-	Catalog  *catalog.Catalog
-	Triggers *triggers.Triggers
-	Notifier *notify.Notifier
-	Accounts *accounts.Accounts
+	Store     *models.Store
+	Control   *control.Control
+	Catalog   *catalog.Catalog
+	Schedules *schedules.Schedules
+	Triggers  *triggers.Triggers
+	Notifier  *notify.Notifier
+	Accounts  *accounts.Accounts
 	// AdminToken opens the API as an admin; when it is empty, no token does.
 	AdminToken string
 	// URL is where users reach the server.
@@ -51,7 +53,7 @@ func New(deps Deps) (http.Handler, error) {
 		return nil, err
 	}
 	err = api.Register(endpoints, api.Deps{
-		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Triggers: deps.Triggers, Notifier: deps.Notifier,
+		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Schedules: deps.Schedules, Triggers: deps.Triggers, Notifier: deps.Notifier,
 		Authenticate: guard.Bearer, Version: deps.Version,
 	})
 	if err != nil {
@@ -65,7 +67,7 @@ func New(deps Deps) (http.Handler, error) {
 	pages.Match([]string{http.MethodGet, http.MethodHead}, livePath, gin.WrapH(Health(deps.Ready)))
 	pages.Match([]string{http.MethodGet, http.MethodHead}, readyPath, gin.WrapH(Health(deps.Ready)))
 	err = web.Register(pages, web.Deps{
-		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Triggers: deps.Triggers, Notifier: deps.Notifier,
+		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Schedules: deps.Schedules, Triggers: deps.Triggers, Notifier: deps.Notifier,
 		Accounts: deps.Accounts, Guard: guard, Log: deps.Log,
 	})
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/jobs/notify"
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
@@ -28,11 +29,12 @@ const (
 
 // Deps is what the endpoints need.
 type Deps struct {
-	Store    *models.Store
-	Control  *control.Control
-	Catalog  *catalog.Catalog
-	Triggers *triggers.Triggers
-	Notifier *notify.Notifier
+	Store     *models.Store
+	Control   *control.Control
+	Catalog   *catalog.Catalog
+	Schedules *schedules.Schedules
+	Triggers  *triggers.Triggers
+	Notifier  *notify.Notifier
 	// Authenticate returns a request's context with its actor, or refuses the request.
 	Authenticate func(*http.Request) (context.Context, error)
 	Version      string
@@ -79,6 +81,11 @@ func Register(router *gin.Engine, deps Deps) error {
 	s.spendRoutes()
 	s.triggerRoutes()
 	s.notificationRoutes()
+	s.scheduleRoutes()
+	s.upcomingRoutes()
+	s.builderRoutes()
+	s.dataRoutes()
+	s.debugRoutes()
 
 	spec, err := json.Marshal(s.api.OpenAPI())
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/jobs/notify"
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
@@ -21,14 +22,15 @@ import (
 
 // Deps are what the pages read and command.
 type Deps struct {
-	Store    *models.Store
-	Control  *control.Control
-	Catalog  *catalog.Catalog
-	Triggers *triggers.Triggers
-	Notifier *notify.Notifier
-	Accounts *accounts.Accounts
-	Guard    *auth.Guard
-	Log      *slog.Logger
+	Store     *models.Store
+	Control   *control.Control
+	Catalog   *catalog.Catalog
+	Schedules *schedules.Schedules
+	Triggers  *triggers.Triggers
+	Notifier  *notify.Notifier
+	Accounts  *accounts.Accounts
+	Guard     *auth.Guard
+	Log       *slog.Logger
 }
 
 type site struct {
@@ -87,10 +89,6 @@ func Register(engine *gin.Engine, deps Deps) error {
 	page(accounts.Viewer, "/spend", showSpend)
 	s.pages.POST("/spend", s.as(accounts.Admin, setSpendLimit))
 
-	form(accounts.Editor, "/new-process", showEditor, saveProcess)
-	form(accounts.Editor, "/processes/:name/edit", inProcess(showEditor), inProcess(saveProcess))
-	s.pages.POST("/check-process", s.as(accounts.Editor, checkProcess))
-
 	page(accounts.Editor, "/connections", showConnections)
 	form(accounts.Admin, "/new-connection", showConnection, saveConnection)
 	form(accounts.Admin, "/connections/:name", showConnection, saveConnection)
@@ -101,6 +99,11 @@ func Register(engine *gin.Engine, deps Deps) error {
 	form(accounts.Operator, "/processes/:name/keys/forget", inProcess(confirmForget), forgetKey)
 	s.triggerRoutes()
 	s.notificationRoutes()
+	s.scheduleRoutes()
+	s.upcomingRoutes()
+	s.builderRoutes()
+	s.dataRoutes()
+	s.debugRoutes()
 	return nil
 }
 

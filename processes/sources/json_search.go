@@ -126,7 +126,7 @@ func (p *jsonPage) ends(ctx context.Context, emit func([]byte) error, wanted boo
 
 // noRecords explains why the value at the path done, of a kind and with some fields, does not lead on to the records.
 func noRecords(done, rest string, kind jsontext.Kind, fields []string) error {
-	where := "the answer"
+	where := "the JSON"
 	if done != "" {
 		where = strconv.Quote(done)
 	}

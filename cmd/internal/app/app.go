@@ -128,7 +128,7 @@ func (a *App) Work(ctx context.Context) error {
 // Handler returns the pages and the API.
 func (a *App) Handler() (http.Handler, error) {
 	return handlers.New(handlers.Deps{
-		Store: a.Store, Control: a.Control, Catalog: a.Catalog, Accounts: a.Accounts, Triggers: a.Triggers, Notifier: a.Notifier,
+		Store: a.Store, Control: a.Control, Catalog: a.Catalog, Accounts: a.Accounts, Schedules: a.Schedules, Triggers: a.Triggers, Notifier: a.Notifier,
 		AdminToken: a.AdminToken, URL: a.PublicURL(), Version: a.Version, Ready: a.Ready, Log: a.Log,
 	})
 }

@@ -1,0 +1,3 @@
+package views
+
+func (Flash) builderText() string { return "" }

@@ -1,0 +1,3 @@
+package views
+
+func (Flash) scheduleText() string { return "" }
