@@ -9,6 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
 )
 
@@ -16,23 +17,44 @@ import (
 type progress struct {
 	errs, terminal io.Writer
 	bar            *progressbar.ProgressBar
-	waitsUntil     models.Instant
+	// told holds, for each process and reason, the end of the wait that was last announced.
+	told map[[2]string]models.Instant
 }
 
 func newProgress(c console) *progress {
-	p := &progress{errs: c.errs, terminal: io.Discard}
+	p := &progress{errs: c.errs, terminal: io.Discard, told: map[[2]string]models.Instant{}}
 	if file, ok := c.errs.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		p.terminal = file
 	}
 	return p
 }
 
-func (p *progress) show(run models.Run) {
-	if run.WakeAt != 0 && run.WakeAt != p.waitsUntil {
-		p.waitsUntil = run.WakeAt
-		p.clear()
-		fmt.Fprintf(p.errs, "Waiting until %s, with %d of %d records left. Ctrl+C stops the run.\n", run.WakeAt, run.Pending(), run.Total)
+// waiting says what a run waits for, unless it has been said and that wait is not over.
+func (p *progress) waiting(run models.Run, wait control.Wait) {
+	key := [2]string{run.Process, wait.Reason}
+	if until, told := p.told[key]; told && (until == wait.Until || until > models.At(time.Now())) {
+		return
 	}
+	p.told[key] = wait.Until
+	text := run.Process + ": " + wait.Reason
+	if wait.Detail != "" {
+		text += " (" + wait.Detail + ")"
+	}
+	if wait.Until != 0 && !wait.Approval() {
+		text += ", until " + wait.Until.String()
+	}
+	if run.Pending() > 0 {
+		text += fmt.Sprintf(", with %d of %d records left", run.Pending(), run.Total)
+	}
+	p.say(text + ". Ctrl+C stops the run.")
+}
+
+func (p *progress) say(line string) {
+	p.clear()
+	fmt.Fprintln(p.errs, oneLine(line))
+}
+
+func (p *progress) show(run models.Run) {
 	if run.Total == 0 {
 		return
 	}

@@ -8,29 +8,39 @@ import (
 
 	"github.com/baton/baton/handlers/api"
 	"github.com/baton/baton/models"
+	"github.com/baton/baton/models/money"
 	"github.com/baton/baton/models/status"
 )
 
 // summary is what `baton run --json` prints: the run as the API has it, and its first failed records.
 type summary struct {
 	api.RunInFull
-	Failures []api.Record `json:"failures"`
+	// TotalCost is with its children and remediation.
+	TotalCost money.Amount `json:"total_cost"`
+	Failures  []api.Record `json:"failures"`
 }
 
-// summarise prints a finished run's log and outcome. The store is about to go, so the log is printed whole.
+// summarise prints a finished run's log and outcome. The store is about to go, so the log is printed whole, with its children's.
 func summarise(c console, read models.Reader, run models.Run, asJSON bool) error {
 	if err := printLog(c, read, run); err != nil {
 		return err
 	}
+	if err := printLostJobs(c, read); err != nil {
+		return err
+	}
+	cost, err := totalCost(read)
+	if err != nil {
+		return err
+	}
 	if !asJSON {
-		_, err := fmt.Fprintln(c.out, describeOutcome(run))
+		_, err := fmt.Fprintln(c.out, describeOutcome(run, cost))
 		return err
 	}
 	failed, err := read.Records(run, models.RecordFilter{Status: status.RecordFailed}, models.Paging{Limit: models.MaxLimit})
 	if err != nil {
 		return err
 	}
-	s := summary{Failures: []api.Record{}}
+	s := summary{TotalCost: cost, Failures: []api.Record{}}
 	if s.RunInFull, err = api.ReadRunInFull(read, run); err != nil {
 		return err
 	}
@@ -45,14 +55,18 @@ func summarise(c console, read models.Reader, run models.Run, asJSON bool) error
 
 func printLog(c console, read models.Reader, run models.Run) error {
 	for paging := (models.Paging{Limit: models.MaxLimit}); ; {
-		page, err := read.Log(models.LogFilter{RunID: run.ID, OldestFirst: true}, paging)
+		page, err := read.Log(models.LogFilter{OldestFirst: true}, paging)
 		if err != nil {
 			return err
 		}
 		var lines strings.Builder
 		for _, entry := range page.Items {
-			if entry.Step != "" {
-				fmt.Fprintf(&lines, "%-7s %s: %s\n", entry.Level, oneLine(strings.TrimSpace(entry.Step+" "+entry.Key)), oneLine(entry.Message))
+			where := strings.TrimSpace(entry.Step + " " + entry.Key)
+			if entry.RunID != run.ID {
+				where = strings.TrimSuffix(entry.Process+"/"+where, "/")
+			}
+			if where != "" {
+				fmt.Fprintf(&lines, "%-7s %s: %s\n", entry.Level, oneLine(where), oneLine(entry.Message))
 			} else if entry.Message != run.Error { // the summary has that
 				fmt.Fprintf(&lines, "%-7s %s\n", entry.Level, oneLine(entry.Message))
 			}
@@ -64,7 +78,36 @@ func printLog(c console, read models.Reader, run models.Run) error {
 	}
 }
 
-func describeOutcome(run models.Run) string {
+// printLostJobs names the children that were scheduled for later.
+func printLostJobs(c console, read models.Reader) error {
+	processes, err := read.AllProcesses()
+	if err != nil {
+		return err
+	}
+	for _, process := range processes {
+		jobs, err := read.Jobs(models.JobFilter{Process: process.Name, Statuses: []status.Job{status.JobScheduled}}, models.Paging{Limit: 1})
+		if err != nil {
+			return err
+		}
+		if len(jobs.Items) > 0 && jobs.Items[0].Origin == status.FromParent {
+			fmt.Fprintf(c.errs, "baton: %s was scheduled for %s, and will not run: baton run keeps no job. Use baton serve for that.\n", process.Name, jobs.Items[0].RunAt)
+		}
+	}
+	return nil
+}
+
+// totalCost is all that the throwaway store has booked.
+func totalCost(read models.Reader) (total money.Amount, err error) {
+	booked, err := read.SpendSince("")
+	for _, row := range booked {
+		if row.Process == models.Workspace {
+			total += row.Amount
+		}
+	}
+	return total, err
+}
+
+func describeOutcome(run models.Run, cost money.Amount) string {
 	outcome := string(run.Status)
 	if run.Status == status.RunRetryScheduled {
 		outcome = "failed (a server would try again later)"
@@ -73,6 +116,12 @@ func describeOutcome(run models.Run) string {
 		run.Process, outcome, run.FinishedAt.Sub(run.StartedAt), run.Completed, run.Failed, run.Skipped)
 	if run.Pending() > 0 {
 		text += fmt.Sprintf(", %d not handled", run.Pending())
+	}
+	if cost > 0 {
+		text += ". Cost: " + cost.String()
+	}
+	if cost > run.Cost {
+		text += fmt.Sprintf(", of which %s in the processes that it started", cost-run.Cost)
 	}
 	return strings.TrimSpace(text + ".\n" + oneLine(run.Error))
 }
