@@ -50,7 +50,11 @@ func ConfirmUnpauseRun(f Frame, run models.Run, process models.Process) Confirm 
 			"Those that still meet a limit go on waiting, so raise it first if they are to go through today.",
 		}
 	}
-	return Confirm{Frame: f, Headline: "Unpause this run?", Subject: process, Effects: effects, Button: "Unpause run"}
+	c := Confirm{Frame: f, Headline: "Unpause this run?", Subject: process, Effects: effects, Button: "Unpause run"}
+	if run.Status == status.RunPaused && run.HaltedBy == "" {
+		c.Warnings = []string{"The run paused itself because the source gave more records than expected. Unpause it only if they are all meant to be handled."}
+	}
+	return c
 }
 
 // ConfirmStopRun says what stopping a run does.

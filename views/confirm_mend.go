@@ -39,6 +39,9 @@ func ConfirmResume(f Frame, m Mend, selection url.Values) Confirm {
 			m.starts() + " with " + m.taken() + ". Nothing is fetched.",
 			"Each goes on from the step that did not complete. Steps that went through keep their output and are not repeated.",
 		}
+		if !m.Published.Key.IsZero() {
+			c.Effects[1] += " A key that a later run has completed is skipped."
+		}
 	}
 	if after := stepNames(m.Published.After, func(s *definition.Step) bool { return !s.Disabled }); after != "" && m.Left.Records > 0 {
 		c.Effects = append(c.Effects, "The new run ends with "+after+", which will see only these records.")
@@ -132,7 +135,7 @@ func (m Mend) hasFailedChild() bool {
 
 func (m Mend) resumeWarnings() (warnings []string) {
 	for _, doubt := range m.Left.Doubts {
-		again := "Resume sends it again under the same key, which prevents a duplicate only if the other system honours such keys."
+		again := "Resume sends it again, marked as a repeat. That prevents a duplicate only if the other system honours idempotency keys."
 		if unkeyed(doubt.Step) {
 			again = "Resume does it again, so it could happen twice. Check the other system first."
 		}
@@ -169,7 +172,7 @@ func (m Mend) requeueWarnings() (warnings []string) {
 		case slices.ContainsFunc(m.Published.Steps, func(s definition.Step) bool { return s.ID == doubt.Step.ID && s.Guarded() }):
 			again = "Requeue does not do it again, and fails there as before. Only Resume repeats it."
 		case !unkeyed(doubt.Step):
-			again = "Requeue sends it again under the same key."
+			again = "Requeue sends it again, marked as a repeat."
 		}
 		warnings = append(warnings, unknownOutcome(doubt)+again)
 	}

@@ -5,25 +5,35 @@ import (
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
+	"github.com/baton/baton/processes/definition"
 )
 
 // Keys lists the keys that a process remembers.
 type Keys struct {
 	Frame
 	Keys models.Page[models.KeyHolder]
+	// Once is that of the published version.
+	Once definition.Once
 }
 
 func (Keys) template() string { return "keys" }
 
 // Fate says what the next run does with a key.
-func (Keys) Fate(holder models.KeyHolder) string {
+func (k Keys) Fate(holder models.KeyHolder) string {
+	again := holder.EndedAt.Add(k.Once.For)
 	switch {
+	case !k.Once.On:
+		return "Treats it as new"
 	case holder.Busy():
 		return "Skips it while this run is unfinished"
-	case holder.Status == status.RecordCompleted:
+	case holder.Status != status.RecordCompleted:
+		return "Tries it again, keeping the changes that went through"
+	case k.Once.For == 0:
 		return "Skips it"
+	case again > k.Now:
+		return "Skips it until " + k.Due(again).Short
 	default:
-		return "Tries it again, repeating no change"
+		return "Handles it again, as its time is up"
 	}
 }
 

@@ -54,7 +54,7 @@ func relative(ahead time.Duration, due bool) string {
 	}
 }
 
-// span is a length of time in its one fitting unit.
+// span is a length of time in its one fitting unit. Hours and days are rounded, so that a wait of 2 hours does not read as 1.
 func span(d time.Duration) string {
 	switch {
 	case d < time.Minute:
@@ -62,9 +62,9 @@ func span(d time.Duration) string {
 	case d < time.Hour:
 		return fmt.Sprintf("%d min", d/time.Minute)
 	case d < 48*time.Hour:
-		return fmt.Sprintf("%d h", d/time.Hour)
+		return fmt.Sprintf("%d h", d.Round(time.Hour)/time.Hour)
 	default:
-		return fmt.Sprintf("%d days", d/(24*time.Hour))
+		return fmt.Sprintf("%d days", d.Round(24*time.Hour)/(24*time.Hour))
 	}
 }
 

@@ -1,6 +1,8 @@
 package views
 
 import (
+	"slices"
+
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
@@ -79,6 +81,14 @@ func stepLook(run models.Run, record models.RecordHistory, result models.StepRes
 
 // Kept reports whether the step was done by an earlier run.
 func (r Result) Kept() bool { return !r.Detail.From.IsZero() }
+
+// Trouble is the error, unless it only repeats that of the item that failed.
+func (r Result) Trouble() string {
+	if slices.ContainsFunc(r.Items, func(item Result) bool { return item.Status == status.StepError }) {
+		return ""
+	}
+	return r.Error
+}
 
 // Unknown reports whether the step may have taken effect although it did not complete.
 func (r Result) Unknown() bool { return r.Page.Run.InDoubt(r.StepResult) }

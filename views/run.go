@@ -101,6 +101,22 @@ func (r Run) Mentioned() (indexes []int) {
 // Caller names the record whose step made a child's job.
 func (r Run) Caller(child models.Job) string { return keyName(r.Named[child.ParentIndex]) }
 
+// Remark is what a record's row says: its note, or else a step's warning or, until it has begun, its input.
+func (r Run) Remark(record models.RecordHistory) string {
+	if record.Note != "" {
+		return brief(record.Note)
+	}
+	for _, step := range record.Steps {
+		if step.Error != "" {
+			return brief("step " + r.Run.Steps[step.Position].ID + ": " + step.Error)
+		}
+	}
+	if record.Status == status.RecordWaiting {
+		return brief(string(record.Input[:min(len(record.Input), briefBytes+1)]))
+	}
+	return ""
+}
+
 // TimeLeft estimates the rest of a running run from its pace so far, or is empty.
 func (r Run) TimeLeft() string {
 	handled := r.Run.Total - r.Run.Pending()

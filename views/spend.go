@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 
 // SpendDays is how many days the Spend page covers.
 const SpendDays = 30
+
+// PointedThousands matches an amount such as 1.000, which is one in some countries and a thousand in others.
+var PointedThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
 
 // Spend shows what has been spent, against the limits.
 type Spend struct {
@@ -43,6 +47,9 @@ func NewSpend(f Frame, standing spend.Standing, processes []models.Process) Spen
 	page := Spend{Frame: f, Standing: standing, Timezone: standing.Timezone}
 	if standing.DailyLimit != nil {
 		page.Limit = standing.DailyLimit.String()
+	}
+	if PointedThousands.MatchString(page.Limit) {
+		page.Limit += "0"
 	}
 	days := standing.Days(SpendDays)
 	for _, process := range processes {

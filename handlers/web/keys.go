@@ -7,6 +7,13 @@ func showKeys(v *visit) (err error) {
 	if page.Keys, err = v.read.RememberedKeys(v.frame.Process.Name, v.field("q"), v.paging("cursor")); err != nil {
 		return err
 	}
+	if process := v.frame.Process; process.Version > 0 {
+		published, err := v.Catalog.Definition(v.ctx, process.Name, process.Version)
+		if err != nil {
+			return err
+		}
+		page.Once = published.Once
+	}
 	return v.show(page)
 }
 

@@ -22,7 +22,7 @@ func TestUsersTextStaysTextOnEveryPage(t *testing.T) {
 		"/", "/?q=" + escaped, "/jobs", "/jobs/new?payload=" + escaped, "/history", "/history?key=" + escaped,
 		"/processes/books", "/processes/books/jobs", "/processes/books/history", "/processes/books/edit",
 		"/processes/books/pause", "/processes/books/unpause", "/processes/books/stop",
-		at, at + "?key=" + escaped, at + "/records/0", at + "/requeue", at + "/pause", at + "/unpause", at + "/stop",
+		at, at + "?key=" + escaped, at + "/records/0", at + "/requeue", at + "/resume", at + "/pause", at + "/unpause", at + "/stop",
 		"/cycles/" + run.CycleID.String() + "/dismiss", "/jobs/" + s.scheduledJobs()[0].ID.String() + "/cancel",
 	} {
 		s.get(path).is(200, "&lt;img src=x&gt;").lacks("<img", "ZgotmplZ", " style=")

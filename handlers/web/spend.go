@@ -1,8 +1,6 @@
 package web
 
 import (
-	"regexp"
-
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/jobs/spend"
 	"github.com/baton/baton/models"
@@ -44,12 +42,9 @@ func setSpendLimit(v *visit) error {
 	return v.refuse(refusal, page)
 }
 
-// pointedThousands is one in some countries and a thousand in others.
-var pointedThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
-
 // typedLimit is nil for an empty field.
 func typedLimit(text string) (limit *money.Amount, err error) {
-	if pointedThousands.MatchString(text) {
+	if views.PointedThousands.MatchString(text) {
 		return nil, fault.Errorf(fault.Invalid, "%s can be read in two ways; leave the point out for thousands, or write %[1]s0 for decimals", text)
 	}
 	if text != "" {
