@@ -1,6 +1,11 @@
 package models
 
-import "github.com/baton/baton/models/status"
+import (
+	"gorm.io/gorm"
+
+	"github.com/baton/baton/models/database"
+	"github.com/baton/baton/models/status"
+)
 
 // ShownCycles lists the live cycles, and the stopped ones that have not been
 // dismissed, of one process or, for an empty name, of all.
@@ -8,12 +13,19 @@ func (r Reader) ShownCycles(process string) ([]Cycle, error) {
 	return cycles(matching(r.db, "process", process), nil)
 }
 
-// LastOutcomes returns the newest finished run of one process or, for an empty name, of each.
-func (r Reader) LastOutcomes(process string) ([]Run, error) {
-	return all[Run](matching(r.db, "processes.name", process).Table("processes").Select("runs.*").
-		Joins("JOIN runs ON runs.id = (SELECT r.id FROM runs r WHERE r.process = processes.name AND r.status NOT IN ? ORDER BY r.id DESC LIMIT 1)",
-			status.Unfinished()).
-		Order("processes.name"))
+// newestOutcome is the subquery for the newest finished run of the process in a column. Tests and skipped slots say nothing of how it is doing.
+func (r Reader) newestOutcome(process string) *gorm.DB {
+	return r.db.Table(database.Using(r.db, "runs r", "runs_of_process")).Select("r.id").
+		Where("r.process = "+process+" AND r.status NOT IN ? AND r.origin <> ?", append(status.Unfinished(), status.RunSkipped), status.FromTest).
+		Order("r.id DESC").Limit(1)
+}
+
+// LastFailures returns the newest outcome of one process or, for an empty name, of each, where it is failed
+// or partial. A Resume that succeeded is passed over: it speaks only for the records that it took.
+func (r Reader) LastFailures(process string) ([]Run, error) {
+	newest := r.newestOutcome("processes.name").Where("r.origin <> ? OR r.status <> ?", status.FromResume, status.RunSucceeded)
+	return all[Run](matching(r.db, "processes.name", process).Table("processes").Select("runs.*").Joins("JOIN runs ON runs.id = (?)", newest).
+		Where("+runs.status IN ?", []status.Run{status.RunFailed, status.RunPartial}).Order("processes.name"))
 }
 
 // CountScheduledJobs counts a process's jobs that would start a run.
@@ -53,5 +65,6 @@ func (r Reader) NextCycleJob(process string) (next Job, err error) {
 
 // PausedRuns lists the paused runs of one process or, for an empty name, of all, oldest first.
 func (r Reader) PausedRuns(process string) ([]Run, error) {
-	return all[Run](matching(r.db, "process", process).Omit("steps").Where("status = ?", status.RunPaused).Order("id").Limit(DefaultLimit))
+	return all[Run](matching(r.db, "+process", process).Table(database.Using(r.db, "runs", "runs_by_status")).Omit("steps").
+		Where("status = ? AND origin <> ?", status.RunPaused, status.FromTest).Order("id").Limit(DefaultLimit))
 }

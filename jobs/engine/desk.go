@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
@@ -96,6 +97,7 @@ func (d desk) ask(question steps.Question) models.Approval {
 		approval.ExpiresAt = approval.AskedAt.Add(question.Expires)
 	}
 	d.result.Detail.Approval = approval.ID
-	d.news.effects = append(d.news.effects, func(tx *models.Tx) error { return tx.SaveApproval(approval) })
+	d.news.effects = append(d.news.effects, func(tx *models.Tx) error { return tx.SaveApproval(approval) },
+		func(tx *models.Tx) error { return notify.ApprovalRequested(tx, &d.run, approval) })
 	return approval
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
@@ -219,6 +220,9 @@ func (s *staging) seal(tx *models.Tx, run models.Run) (err error) {
 			run.Halt, run.HaltedBy, run.Error = models.HaltPause, "", excess
 		}
 		if err := tx.AddLog(s.logEntry(status.LevelWarning, excess)); err != nil {
+			return err
+		}
+		if err := notify.RunPaused(tx, run); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/jobs/spend"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/money"
@@ -110,6 +111,9 @@ func (g group) write(tx *models.Tx) error {
 		return err
 	}
 	for _, s := range g {
+		if err := s.reportLimits(tx); err != nil {
+			return err
+		}
 		if granted := s.cost(true); s.Owned && granted != s.tally.Cost {
 			s.tally.Cost = granted
 			if _, err := tx.SaveTally(s.owner.run.ID, s.owner.run.Claim, s.tally); err != nil {
@@ -145,6 +149,20 @@ func (s *share) write(tx *models.Tx) (err error) {
 		}
 	}
 	return nil
+}
+
+// reportLimits raises one event for all of the run's bookings that a limit refused.
+func (s *share) reportLimits(tx *models.Tx) error {
+	var refusals []*spend.Refusal
+	for _, c := range s.checkpoints {
+		if c.booked && c.booking.Refusal != nil {
+			refusals = append(refusals, c.booking.Refusal)
+		}
+	}
+	if refusals == nil {
+		return nil
+	}
+	return notify.LimitMet(tx, &s.owner.run, refusals, s.owner.process.OnLimit == "fail")
 }
 
 // cost is the run's cost with these bookings: all, or only the granted ones.

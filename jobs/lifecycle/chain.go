@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
@@ -11,21 +12,21 @@ const RunsOnceNow = "The process is now set to run once"
 // chain schedules the run that follows a finished one, or stops its cycle with
 // the reason. It commits with the outcome, so a cycle cannot die unseen, and the
 // job's unique key is the finished run, so it cannot fork.
-func (l *Locked) chain(outcome status.Outcome) (err error) {
+func (l *Locked) chain(outcome status.Outcome) (next models.Job, err error) {
 	inCycle := !l.Run.CycleID.IsZero()
 	if outcome.Next == 0 {
 		if inCycle {
-			return l.stopCycle()
+			return next, l.stopCycle()
 		}
-		return nil
+		return next, nil
 	}
-	next := models.Job{
+	next = models.Job{
 		ID: models.NewID(), Kind: status.RunProcess, Process: l.Run.Process, Status: status.JobScheduled,
 		RunAt: l.Run.FinishedAt.Add(outcome.Next), Held: l.Process.Paused,
 		Origin: status.FromCycle, CycleID: l.Run.CycleID, UniqueKey: append([]byte("after "), l.Run.ID[:]...),
 	}
 	if next.Trigger, err = l.tx.Trigger(l.Run.JobID); err != nil {
-		return err
+		return next, err
 	}
 	if inCycle {
 		next.TriggeredAt, next.UploadID = 0, models.ID{}
@@ -34,7 +35,7 @@ func (l *Locked) chain(outcome status.Outcome) (err error) {
 		next.Remedial, next.Depth = l.Run.Remedial, l.Run.Depth
 	}
 	l.Run.NextJobID = next.ID
-	return l.tx.AddJob(next)
+	return next, l.tx.AddJob(next)
 }
 
 func (l *Locked) stopCycle() error {
@@ -52,5 +53,8 @@ func (l *Locked) stopCycle() error {
 // StopCycle stops a locked cycle whose job or run has just ended.
 func StopCycle(tx *models.Tx, cycle models.Cycle, reason string) error {
 	cycle.Status, cycle.Reason, cycle.StoppedAt = status.CycleStopped, models.Message(reason), tx.Now()
-	return tx.SaveCycle(cycle)
+	if err := tx.SaveCycle(cycle); err != nil {
+		return err
+	}
+	return notify.CycleStopped(tx, cycle)
 }

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"fmt"
 
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
@@ -33,7 +34,11 @@ func (l *Locked) Finish(ending status.Ending, cause string) (err error) {
 			return err
 		}
 	}
-	if err := l.chain(outcome); err != nil {
+	next, err := l.chain(outcome)
+	if err != nil {
+		return err
+	}
+	if err := notify.RunFinished(l.tx, l.Run, ending, next); err != nil {
 		return err
 	}
 	// It is saved first, so that a child which stops now finds its parent finished.

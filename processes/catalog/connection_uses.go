@@ -23,8 +23,10 @@ type Shown struct {
 	// Secrets names the secrets that are stored.
 	Secrets []string
 	UsedBy  []string
-	SavedAt models.Instant
-	SavedBy string
+	// Notifies says that a recipient of the workspace is reached through it.
+	Notifies bool
+	SavedAt  models.Instant
+	SavedBy  string
 }
 
 // Missing is a connection that processes name but that is not there, or is of another type.
@@ -38,6 +40,12 @@ type Missing struct {
 // uses gives the processes that have each need, by name.
 type uses map[connect.Need][]string
 
+func (u uses) add(need connect.Need, process string) {
+	if !slices.Contains(u[need], process) {
+		u[need] = append(u[need], process)
+	}
+}
+
 func (u uses) of(name string) (processes []string) {
 	for _, kind := range connect.Types() {
 		processes = append(processes, u[connect.Need{Name: name, Type: kind}]...)
@@ -46,7 +54,11 @@ func (u uses) of(name string) (processes []string) {
 	return slices.Compact(processes)
 }
 
-func (c *Catalog) uses(ctx context.Context) (uses, error) {
+// runUses gives what runs cannot do without, to someone who may see connections. Editors may, since their processes name them.
+func (c *Catalog) runUses(ctx context.Context, actor accounts.Actor) (uses, error) {
+	if err := actor.Require(accounts.Editor, "seeing connections"); err != nil {
+		return nil, err
+	}
 	versions, err := c.store.Read(ctx).VersionsInUse()
 	if err != nil {
 		return nil, err
@@ -61,20 +73,23 @@ func (c *Catalog) uses(ctx context.Context) (uses, error) {
 			return nil, err
 		}
 		for _, need := range parsed.Needs() {
-			if !slices.Contains(found[need], version.Process) {
-				found[need] = append(found[need], version.Process)
-			}
+			found.add(need, version.Process)
 		}
 	}
 	return found, nil
 }
 
-// usesFor is uses for someone who may see connections. Editors may, since their processes name them.
+// usesFor is runUses with what notices need.
 func (c *Catalog) usesFor(ctx context.Context, actor accounts.Actor) (uses, error) {
-	if err := actor.Require(accounts.Editor, "seeing connections"); err != nil {
+	used, err := c.runUses(ctx, actor)
+	if err != nil {
 		return nil, err
 	}
-	return c.uses(ctx)
+	recipients, err := c.store.Read(ctx).RecipientsWithConnections()
+	for _, recipient := range recipients {
+		used.add(RecipientNeed(recipient), recipient.Process)
+	}
+	return used, err
 }
 
 // Connections lists connections by name.
@@ -104,6 +119,9 @@ func (c *Catalog) Connection(ctx context.Context, actor accounts.Actor, name str
 // show gives a row that cannot be read no type, so that it can still be found and deleted.
 func (c *Catalog) show(row models.Connection, used uses) Shown {
 	shown := Shown{Connection: connect.Connection{Name: row.Name}, UsedBy: used.of(row.Name), SavedAt: row.SavedAt, SavedBy: row.SavedBy}
+	if shown.Notifies = slices.Contains(shown.UsedBy, models.Workspace); shown.Notifies {
+		shown.UsedBy = shown.UsedBy[1:] // its empty name sorts first
+	}
 	if connection, err := c.unseal(row); err == nil {
 		shown.Connection, shown.Secrets = connection.WithoutSecrets()
 		shown.Address = addressOf(connection)
@@ -124,11 +142,15 @@ func addressOf(c *connect.Connection) string {
 }
 
 // MissingConnections lists what would fail the next run of a process, by name.
-func (c *Catalog) MissingConnections(ctx context.Context, actor accounts.Actor) (missing []Missing, err error) {
-	used, err := c.usesFor(ctx, actor)
+func (c *Catalog) MissingConnections(ctx context.Context, actor accounts.Actor) ([]Missing, error) {
+	used, err := c.runUses(ctx, actor)
 	if err != nil {
 		return nil, err
 	}
+	return c.missing(ctx, used)
+}
+
+func (c *Catalog) missing(ctx context.Context, used uses) (missing []Missing, _ error) {
 	for need, processes := range used {
 		row, err := c.store.Read(ctx).Connection(need.Name)
 		if err != nil && fault.CodeOf(err) != fault.NotFound {
@@ -163,6 +185,9 @@ func (s Shown) Deletable() error {
 	processes := strings.Join(s.UsedBy[:min(len(s.UsedBy), named)], ", ")
 	if len(s.UsedBy) > named {
 		processes += fmt.Sprintf(" and %d more", len(s.UsedBy)-named)
+	}
+	if processes == "" && s.Notifies {
+		return fault.Errorf(fault.Conflict, "the connection %q carries the workspace's notifications; it can be deleted once no recipient under Settings names it", s.Name)
 	}
 	if processes == "" {
 		return nil

@@ -42,10 +42,11 @@ func publish(tx *models.Tx, actor accounts.Actor, draft models.Draft, parsed *de
 	process.Title, process.DraftChanged = parsed.Title, false
 	process.Period, process.ContinueOnFailure = parsed.Schedule.Period(), parsed.Schedule.ContinueOnFailure
 	process.Remembers, process.SpendLimit = parsed.Once.On, parsed.DailySpendLimit
-	err = tx.AddVersion(models.Version{
-		Process: process.Name, Number: process.Version, PublishedAt: tx.Now(), PublishedBy: actor.Name, Source: draft.Source,
-	})
-	if err != nil {
+	version := models.Version{Process: process.Name, Number: process.Version, PublishedAt: tx.Now(), PublishedBy: actor.Name, Source: draft.Source}
+	if err := tx.AddVersion(version); err != nil {
+		return process, err
+	}
+	if err := publishRecipients(tx, version, parsed.Notify); err != nil {
 		return process, err
 	}
 	return process, tx.SaveProcess(process)

@@ -62,6 +62,7 @@ type Process struct {
 	Timeout         time.Duration   `field:"timeout" doc:"How long the whole run may take, waiting included; no limit unless given"`
 	Callable        bool            `field:"callable" doc:"Other processes may run this one as a child"`
 	OnFailure       Remedy          `field:"on_failure" doc:"A process to start when a run fails"`
+	Notify          []Recipient     `field:"notify" items:"20" doc:"Who is told when the process needs a person"`
 	DailySpendLimit *money.Amount   `field:"daily_spend_limit" doc:"The most that the steps' costs may add up to in a day"`
 	OnLimit         string          `field:"on_limit" enum:"delay,fail" default:"delay" doc:"Whether a record that meets a spend limit waits for the next day or fails"`
 
