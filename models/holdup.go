@@ -114,8 +114,8 @@ type Asking struct {
 }
 
 // AskingProcesses says where approvals are open: in one process or, for an empty name, in each.
-func (r Reader) AskingProcesses(process string) ([]Asking, error) {
-	open := ApprovalFilter{Process: process, Statuses: []status.Approval{status.ApprovalOpen}}.apply(r.db).
+func (r Reader) AskingProcesses(process string, now Instant) ([]Asking, error) {
+	open := ApprovalFilter{Process: process, Statuses: []status.Approval{status.ApprovalOpen}}.asOf(r.db, now).
 		Select("MIN(id) AS id, COUNT(*) AS approvals").Group("process")
 	return all[Asking](r.db.Table("(?) asking", open).Select("a.*, asking.approvals").Joins("JOIN approvals a ON a.id = asking.id").Order("a.id"))
 }

@@ -1,8 +1,10 @@
 package models
 
 import (
+	"cmp"
 	"database/sql/driver"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -43,6 +45,11 @@ func (l *EventList) Scan(stored any) error { return scanJSON(l, stored) }
 
 // GormDataType tells GORM that the list is one column.
 func (EventList) GormDataType() string { return "bytes" }
+
+// Label names a recipient without giving away a webhook's address.
+func (r Recipient) Label() string {
+	return cmp.Or(r.Name, strings.Join(r.To, ", "), r.Connection, r.Host)
+}
 
 func ofWorkspace(query *gorm.DB) *gorm.DB { return query.Where("process = ?", Workspace) }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/views"
 )
@@ -44,16 +45,13 @@ func (v *visit) health(process string) (health views.Health, err error) {
 		return health, err
 	}
 	health.Workers = len(workers)
-	if health.Cycles, err = v.read.ShownCycles(process); err != nil {
+	if health.Survey, err = notify.Look(v.read, process, v.frame.Now); err != nil {
 		return health, err
 	}
-	if health.Paused, err = v.read.PausedRuns(process); err != nil {
-		return health, err
-	}
-	health.LastOutcomes, err = v.read.LastOutcomes(process)
+	health.Missing, err = v.Catalog.MissingForNotices(v.ctx, process)
 	return health, err
 }
 
 func (v *visit) attention(health views.Health, processes []models.Process) views.Attention {
-	return views.Attention{Concerns: health.Concerns(), Titles: views.TitlesOf(processes), All: v.field("attention") == "all"}
+	return views.Attention{Concerns: health.Concerns(v.frame), Titles: views.TitlesOf(processes), All: v.field("attention") == "all"}
 }

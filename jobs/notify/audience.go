@@ -79,7 +79,7 @@ func (n *Notifier) targetsOf(ctx context.Context, recipient models.Recipient) (t
 	}
 	to.url, err = n.urlOf(recipient)
 	to.lane, to.problem = digest(to.connection, to.url), cmp.Or(to.problem, err)
-	to.place, to.label = to.lane, cmp.Or(recipient.Name, recipient.Connection, recipient.Host, hostOf(to.url))
+	to.place, to.label = to.lane, cmp.Or(recipient.Label(), hostOf(to.url))
 	if to.problem == nil {
 		var request *http.Request
 		if request, to.problem = to.request(ctx, ""); to.problem == nil {

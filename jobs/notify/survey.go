@@ -55,7 +55,7 @@ func Look(r models.Reader, process string, now models.Instant) (s Survey, err er
 	if s.Limited, err = r.LimitedProcesses(process, spend.Waiting, now); err != nil {
 		return s, err
 	}
-	if s.Asking, err = r.AskingProcesses(process); err != nil {
+	if s.Asking, err = r.AskingProcesses(process, now); err != nil {
 		return s, err
 	}
 	s.Stuck, err = r.StuckLanes(process, stuckAfter)

@@ -125,7 +125,8 @@ func (t *teller) tellDue() error {
 func (t *teller) stillWaits(facts models.Facts) (bool, error) {
 	switch name := t.process.Name; {
 	case facts.Kind == status.EventApprovalRequested:
-		page, err := t.tx.Approvals(models.ApprovalFilter{Process: name, Statuses: []status.Approval{status.ApprovalOpen}}, models.Paging{Limit: 1})
+		open := models.ApprovalFilter{Process: name, Statuses: []status.Approval{status.ApprovalOpen}}
+		page, err := t.tx.ApprovalsAsOf(t.tx.Now(), open, models.Paging{Limit: 1})
 		return len(page.Items) > 0, err
 	case facts.Kind == status.EventPaused:
 		runs, err := t.tx.PausedRuns(name)

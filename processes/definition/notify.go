@@ -24,8 +24,8 @@ const (
 type Recipient struct {
 	Events     Names  `field:"events" doc:"What to tell of; everything unless given"`
 	Connection string `field:"connection" doc:"The smtp connection for to; without to, the http connection of a webhook"`
-	To         Names  `field:"to" doc:"E-mail addresses"`
-	URL        string `field:"url" doc:"A webhook's address, or a path below that of the connection"`
+	To         Names  `field:"to,filled" doc:"E-mail addresses"`
+	URL        string `field:"url,filled" doc:"A webhook's address, or a path below that of the connection"`
 }
 
 // Names is a list of texts, of which a single one needs no brackets.
@@ -87,7 +87,9 @@ func (r *Recipient) checkEvents() error {
 			wanted = append(wanted, event)
 		}
 	}
-	r.Events = wanted
+	if r.Events = wanted; len(wanted) == len(known) {
+		r.Events = nil
+	}
 	return nil
 }
 

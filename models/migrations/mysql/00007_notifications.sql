@@ -80,7 +80,7 @@ CREATE TABLE IF NOT EXISTS retry_streaks (
 
 SET @change = IF(
   EXISTS (SELECT 1 FROM information_schema.statistics WHERE table_schema = DATABASE() AND table_name = 'approvals' AND index_name = 'approvals_of_process'),
-  'DO 0', 'ALTER TABLE approvals ADD KEY approvals_of_process (status, process, id)');
+  'DO 0', 'ALTER TABLE approvals ADD KEY approvals_of_process (status, process, id, expires_at)');
 PREPARE change_approvals FROM @change;
 EXECUTE change_approvals;
 DEALLOCATE PREPARE change_approvals;

@@ -77,4 +77,4 @@ CREATE TABLE retry_streaks (
   since       INTEGER NOT NULL
 );
 
-CREATE INDEX approvals_of_process ON approvals (status, process, id);
+CREATE INDEX approvals_of_process ON approvals (status, process, id, expires_at);
