@@ -50,8 +50,8 @@ func (tx *Tx) AddEvent(process string, facts Facts) error {
 	return tx.db.Create(&Event{NewID(), process, facts}).Error
 }
 
-// Events lists a process's oldest events.
-func (r Reader) Events(process string, limit int) ([]Event, error) {
+// EventsToFold lists a process's oldest events.
+func (r Reader) EventsToFold(process string, limit int) ([]Event, error) {
 	return all[Event](r.db.Where("process = ?", process).Order("id").Limit(limit))
 }
 

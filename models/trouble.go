@@ -41,7 +41,7 @@ type Course struct {
 	NewsSince Instant `json:"news_since"`
 	// Recoveries counts how often it has ended and come back.
 	Recoveries int `json:"recoveries"`
-	// Heard are the lanes of those who were told.
+	// Heard marks those who were told.
 	Heard []string `json:"heard,omitempty"`
 }
 

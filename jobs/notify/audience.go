@@ -125,6 +125,14 @@ func (to target) request(ctx context.Context, key string) (*http.Request, error)
 	return webhook.Build(ctx, to.env, nil, key)
 }
 
+// marks are what a target is remembered by. A webhook stays the same recipient when an admin mends its address.
+func (to target) marks() []string {
+	if to.mailbox != "" {
+		return []string{to.lane}
+	}
+	return []string{to.lane, to.recipient.String()}
+}
+
 // addressed returns a notice with this target as its recipient.
 func (to target) addressed(notice models.Notice) models.Notice {
 	notice.Lane, notice.Label, notice.RecipientID, notice.Connection, notice.Approver = to.lane, to.label, to.recipient, to.connection, to.approver

@@ -115,15 +115,15 @@ func learn(c *models.Course, causes []string) (news bool) {
 }
 
 // told notes that a trouble has nothing more to tell. A pause follows only if someone was there to hear it.
-func told(t *models.Trouble, now models.Instant, lanes []string) {
+func told(t *models.Trouble, now models.Instant, heard []string) {
 	c := &t.Course
 	t.DueAt, c.Untold, c.Fresh = models.Never, 0, false
-	if len(lanes) > 0 && now >= c.QuietUntil {
+	if len(heard) > 0 && now >= c.QuietUntil {
 		c.QuietUntil = now.Add(nth(pausesOf(c.Latest.Kind), c.Pauses))
 		c.Pauses++
 	}
 	if t.Unresolved {
-		c.Heard = slices.Compact(slices.Sorted(slices.Values(append(c.Heard, lanes...))))
+		c.Heard = slices.Compact(slices.Sorted(slices.Values(append(c.Heard, heard...))))
 	}
 }
 

@@ -36,7 +36,7 @@ func endedBy(r models.Reader, success models.Run, now models.Instant) ([]models.
 			return nil, nil
 		}
 	}
-	if unfolded, err := r.Events(success.Process, 1); err != nil || len(unfolded) > 0 {
+	if unfolded, err := r.EventsToFold(success.Process, 1); err != nil || len(unfolded) > 0 {
 		return nil, err
 	}
 	var left Troubles
@@ -61,7 +61,7 @@ func (t *teller) recover(success models.Run) error {
 	}
 	listeners := slices.DeleteFunc(slices.Clone(t.audience), func(to target) bool {
 		asksForTrouble := slices.ContainsFunc(append(lastingEvents(), status.EventCycleStopped), to.events.Has)
-		return asksForTrouble && !slices.Contains(heard, to.lane)
+		return asksForTrouble && !slices.ContainsFunc(to.marks(), func(mark string) bool { return slices.Contains(heard, mark) })
 	})
 	next, err := t.tx.NextCycleJob(success.Process)
 	if err != nil {

@@ -63,7 +63,7 @@ func (n *Notifier) foldAll(ctx context.Context) error {
 }
 
 func (t *teller) foldEvents() error {
-	events, err := t.tx.Events(t.process.Name, foldBatch)
+	events, err := t.tx.EventsToFold(t.process.Name, foldBatch)
 	if err != nil {
 		return err
 	}
@@ -109,11 +109,11 @@ func (t *teller) tellDue() error {
 		if err != nil {
 			return err
 		}
-		var lanes []string
+		var heard []string
 		if waits {
-			lanes = t.tell(trouble, t.audience)
+			heard = t.tell(trouble, t.audience)
 		}
-		told(&trouble, t.tx.Now(), lanes)
+		told(&trouble, t.tx.Now(), heard)
 		if err := t.tx.SaveTrouble(trouble); err != nil {
 			return err
 		}
@@ -142,8 +142,8 @@ func (t *teller) stillWaits(facts models.Facts) (bool, error) {
 	}
 }
 
-// tell makes a notice of a trouble for each of an audience that wants it, and returns their lanes.
-func (t *teller) tell(trouble models.Trouble, among audience) (lanes []string) {
+// tell makes a notice of a trouble for each of an audience that wants it, and returns their marks.
+func (t *teller) tell(trouble models.Trouble, among audience) []string {
 	course := trouble.Course
 	events := []status.Event{course.Latest.Kind}
 	if course.Latest.Failed {
@@ -152,18 +152,18 @@ func (t *teller) tell(trouble models.Trouble, among audience) (lanes []string) {
 	if course.Approver != "" {
 		among = among.approver(course.Approver)
 	}
-	return t.post(among, t.trouble(course), events...)
+	return t.post(among, t.trouble(trouble), events...)
 }
 
 // post makes one notice for each address that wants any of the events, under the first that it wants.
-func (t *teller) post(among audience, content models.Content, events ...status.Event) (lanes []string) {
+func (t *teller) post(among audience, content models.Content, events ...status.Event) (heard []string) {
 	reached := map[string]bool{}
 	for _, event := range events {
 		for _, to := range among {
 			if !to.events.Has(event) {
 				continue
 			}
-			if lanes = append(lanes, to.lane); !reached[to.place] {
+			if heard = append(heard, to.marks()...); !reached[to.place] {
 				reached[to.place] = true
 				t.notices = append(t.notices, to.addressed(models.Notice{
 					ID: models.NewID(), Process: t.process.Name, Event: event, Content: content,
@@ -172,5 +172,5 @@ func (t *teller) post(among audience, content models.Content, events ...status.E
 			}
 		}
 	}
-	return lanes
+	return heard
 }

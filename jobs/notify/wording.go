@@ -81,14 +81,14 @@ func happened(facts models.Facts, n int) string {
 }
 
 // trouble words what a trouble has not told yet.
-func (w wording) trouble(c models.Course) models.Content {
-	facts := c.Latest
+func (w wording) trouble(trouble models.Trouble) models.Content {
+	c, facts := trouble.Course, trouble.Course.Latest
 	content := models.Content{
 		Subject: w.subject(happened(facts, c.Untold)), Summary: "It happened on " + clock(facts.At, w.zone) + ".", Cause: facts.Cause, Next: w.next(facts),
 		Path: w.path(facts), RunID: facts.RunID, Count: c.Untold, At: facts.At, CycleStopped: facts.Kind == status.EventCycleStopped,
 	}
 	if c.Untold > 1 {
-		content.Summary = "This one is from " + clock(facts.At, w.zone) + "."
+		content.Summary = "The latest was on " + clock(trouble.LastAt, w.zone) + "."
 	}
 	if c.Total > c.Untold && endsWithSuccess(facts) {
 		content.Summary += fmt.Sprintf(" That makes %s since %s.", humanize.Comma(int64(c.Total)), clock(c.Since, w.zone))

@@ -1,11 +1,9 @@
-package definition_test
+package definition
 
 import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/baton/baton/processes/definition"
 )
 
 func TestNotifyIsReadAsPeopleWriteItOrRefusedWithTheCause(t *testing.T) {
@@ -26,7 +24,7 @@ func TestNotifyIsReadAsPeopleWriteItOrRefusedWithTheCause(t *testing.T) {
 		`{connection: mail, to: [a@example.com], url: /x}`:         `not both`,
 		`{url: hooks.example.com/x}`:                               `must start with http`,
 	} {
-		process, err := definition.Parse([]byte("name: a\nsteps: [{id: a, log: b}]\nnotify: [" + recipient + "]"))
+		process, err := Parse([]byte("name: a\nsteps: [{id: a, log: b}]\nnotify: [" + recipient + "]"))
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = fmt.Sprint(process.Notify)
