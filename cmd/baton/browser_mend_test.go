@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -77,4 +78,8 @@ steps:
 	b.click("#past td a")
 	b.see("#outcome", "Succeeded")
 	b.see("#log", "admin@example.com said: Checked with the customer")
+
+	b.do("narrowing the window", chromedp.EmulateViewport(390, 800))
+	b.open(server.URL + "/spend")
+	b.await(`document.querySelector(".sidebar [aria-current]").getBoundingClientRect().right <= 390 && document.documentElement.scrollWidth <= 390`)
 }

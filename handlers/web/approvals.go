@@ -22,7 +22,7 @@ func showApprovals(v *visit) (err error) {
 	}
 	past.NewestFirst = true
 	past.Statuses = []status.Approval{status.ApprovalApproved, status.ApprovalRejected, status.ApprovalExpired, status.ApprovalWithdrawn}
-	if page.Past, err = v.read.ApprovalsAsOf(v.frame.Now, past, models.Paging{Limit: runPageRows, Cursor: v.field("past")}); err != nil {
+	if page.Past, err = v.read.ApprovalsAsOf(v.frame.Now, past, v.paging("past")); err != nil {
 		return err
 	}
 	if page.Titles, err = v.titles(); err != nil {

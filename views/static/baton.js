@@ -9,3 +9,11 @@ startTicking();
 keepLive(zoneIsNew);
 openDialogs();
 enhanceForms();
+
+// On a narrow screen, a row of links scrolls sideways. This keeps the current one in view.
+for (const link of document.querySelectorAll(":is(.sidebar nav, .tabs, .segments) > [aria-current]")) {
+  const row = link.parentElement;
+  new ResizeObserver(() => {
+    row.scrollLeft += link.getBoundingClientRect().left - row.getBoundingClientRect().left - (row.clientWidth - link.clientWidth) / 2;
+  }).observe(row);
+}
