@@ -28,6 +28,8 @@ type Settings struct {
 	SecretKey  string `env:"BATON_SECRET_KEY" placeholder:"KEY" help:"32 bytes in base64, from: openssl rand -base64 32. The embedded store makes its own."`
 	AdminToken string `env:"BATON_ADMIN_TOKEN" placeholder:"TOKEN" help:"An admin's API token for automation, 32 characters or more."`
 
+	KeepDays      int  `env:"BATON_KEEP_DAYS" default:"90" placeholder:"DAYS" help:"For how many days finished runs are kept, unless their process says otherwise; 90 unless set."`
+	Jobs          int  `env:"BATON_JOBS" default:"256" placeholder:"N" help:"How many jobs a worker runs at once; 256 unless set."`
 	AllowCommands bool `env:"BATON_ALLOW_COMMANDS" help:"Let processes run programs on this machine."`
 }
 
@@ -43,6 +45,10 @@ func (s Settings) Check() error {
 		return errors.New("BATON_REDIS_URL is set but BATON_MYSQL_DSN is not; set both, or neither for the embedded store")
 	case s.Shared() && s.SecretKey == "":
 		return errors.New("BATON_SECRET_KEY is needed with MySQL; make one with `openssl rand -base64 32` and give it to every server and worker")
+	case s.KeepDays < 0 || s.KeepDays > 36500:
+		return errors.New("BATON_KEEP_DAYS must be from 1 to 36500, or 0 to keep runs for ever")
+	case s.Jobs < 0 || s.Jobs > 10_000:
+		return errors.New("BATON_JOBS must be from 1 to 10000")
 	case s.AdminToken != "" && len(s.AdminToken) < minAdminToken:
 		return fmt.Errorf("BATON_ADMIN_TOKEN has %d characters and needs at least %d", len(s.AdminToken), minAdminToken)
 	}

@@ -2,6 +2,7 @@ package models
 
 import (
 	"crypto/sha256"
+	"database/sql/driver"
 	"slices"
 
 	"gorm.io/gorm"
@@ -17,9 +18,34 @@ type onceKey struct {
 	Digest  []byte `gorm:"primaryKey"`
 	RunID   ID
 	Index   int `gorm:"column:idx"`
+	Kept    *KeptRecord
 }
 
-func (k onceKey) size() int { return len(k.Digest) }
+// KeptRecord stands in for a key's record once its run has been removed. Unless the key is done, the record's results stay too.
+type KeptRecord struct {
+	Key     string        `json:"key"`
+	Status  status.Record `json:"status"`
+	EndedAt Instant       `json:"ended_at"`
+	Seed    ID            `json:"seed,omitzero"`
+	// Steps are those of the run, for the results.
+	Steps StepTallies `json:"steps,omitempty"`
+}
+
+// Value implements driver.Valuer.
+func (k *KeptRecord) Value() (driver.Value, error) { return jsonValue(k, k == nil) }
+
+// Scan implements sql.Scanner.
+func (k *KeptRecord) Scan(stored any) error { return scanJSON(k, stored) }
+
+// GormDataType tells GORM that the record is one column.
+func (*KeptRecord) GormDataType() string { return "bytes" }
+
+func (k onceKey) size() int {
+	if k.Kept != nil {
+		return len(k.Kept.Key) + 100*(1+len(k.Kept.Steps))
+	}
+	return len(k.Digest)
+}
 
 const plainDigest = 64
 
@@ -38,18 +64,34 @@ type KeyHolder struct {
 	RunStatus status.Run
 	// EndedAt is when its last step ended.
 	EndedAt Instant
+	// Kept is set when its run has been removed.
+	Kept *KeptRecord
+}
+
+// AfterFind is called by GORM.
+func (h *KeyHolder) AfterFind(*gorm.DB) error {
+	if k := h.Kept; k != nil {
+		h.Key, h.Status, h.Seed, h.EndedAt, h.RunStatus = k.Key, k.Status, k.Seed, k.EndedAt, status.RunStopped
+	}
+	return nil
+}
+
+// LeavesWork reports whether the key's next record continues this one. One that was
+// filtered out is not remembered, bar what it had inherited itself.
+func (h KeyHolder) LeavesWork() bool {
+	return h.Status != status.RecordCompleted && (h.Status != status.RecordSkipped || !h.Seed.IsZero())
 }
 
 // Busy reports whether a run is still to finish the record.
 func (h KeyHolder) Busy() bool { return !h.Status.Final() && !h.RunStatus.Finished() }
 
 func keyHolders(db *gorm.DB, process string, timed bool) *gorm.DB {
-	columns := "r.run_id, r.idx, r.status, r.record_key, r.seed, runs.status AS run_status"
+	columns := "k.run_id, k.idx, k.kept, r.status, r.record_key, r.seed, runs.status AS run_status"
 	if timed {
 		columns += ", (SELECT COALESCE(MAX(s.ended_at), runs.started_at) FROM step_results s WHERE s.run_id = k.run_id AND s.idx = k.idx) AS ended_at"
 	}
 	return db.Table("once_keys k").Select(columns).
-		Joins("JOIN records r ON r.run_id = k.run_id AND r.idx = k.idx JOIN runs ON runs.id = k.run_id").Where("k.process = ?", process)
+		Joins("LEFT JOIN records r ON r.run_id = k.run_id AND r.idx = k.idx LEFT JOIN runs ON runs.id = k.run_id").Where("k.process = ?", process)
 }
 
 // KeyHolders returns the holders of those of a process's keys that have one. EndedAt is filled in only if timed.
@@ -76,19 +118,30 @@ func (tx *Tx) KeyHolders(process string, keys []string, timed bool) (map[string]
 func (tx *Tx) TakeKeys(process string, records []Record) error {
 	keys := make([]onceKey, len(records))
 	for i, record := range records {
-		keys[i] = onceKey{process, digest(record.Key), record.RunID, record.Index}
+		keys[i] = onceKey{process, digest(record.Key), record.RunID, record.Index, nil}
 	}
 	return insert(tx, keys, clause.OnConflict{UpdateAll: true})
 }
 
 // ForgetKey removes a key. Its process must be locked.
-func (tx *Tx) ForgetKey(process, key string) error {
-	return tx.db.Where("process = ? AND digest = ?", process, digest(key)).Delete(&onceKey{}).Error
+func (tx *Tx) ForgetKey(process string, holder KeyHolder) error {
+	if err := tx.ReleaseKept(holder); err != nil {
+		return err
+	}
+	return tx.db.Where("process = ? AND digest = ?", process, digest(holder.Key)).Delete(&onceKey{}).Error
+}
+
+// ReleaseKept removes the results that were kept only for a key.
+func (tx *Tx) ReleaseKept(holder KeyHolder) error {
+	if holder.Kept == nil {
+		return nil
+	}
+	return tx.db.Where("run_id = ? AND idx = ?", holder.RunID, holder.Index).Delete(&StepResult{}).Error
 }
 
 // remembered leaves out the keys that were filtered out with nothing to hand on.
 func remembered(db *gorm.DB, process string) *gorm.DB {
-	return keyHolders(db, process, true).Where("r.status <> ? OR r.seed IS NOT NULL", status.RecordSkipped)
+	return keyHolders(db, process, true).Where("k.kept IS NOT NULL OR r.status <> ? OR r.seed IS NOT NULL", status.RecordSkipped)
 }
 
 // RememberedKey finds a key that a process remembers.

@@ -11,14 +11,14 @@ func (run Run) Left() int { return run.Failed + run.Pending() - run.Resumed }
 
 // Resumable reports whether a run has ended with something left to do.
 func (run Run) Resumable() bool {
-	return run.Status.Finished() && run.Origin != status.FromTest && (run.Left() > 0 || run.AfterLeft)
+	return run.Status.Finished() && run.Origin != status.FromTest && run.Phase != Expired && (run.Left() > 0 || run.AfterLeft)
 }
 
 // leftRecords are those that did not end well and have not been resumed. A mark
 // counts once its run is sealed, so a Resume that never got that far takes nothing.
 func leftRecords(db *gorm.DB, run ID) *gorm.DB {
 	return records(db, run).Where("status NOT IN ?", []status.Record{status.RecordCompleted, status.RecordSkipped}).
-		Where("NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = records.resumed_in AND runs.phase <> ?)", Fetching)
+		Where("resumed_in IS NULL OR EXISTS (SELECT 1 FROM runs WHERE runs.id = records.resumed_in AND runs.fetched_at = 0)")
 }
 
 // LeftRecords lists a finished run's records that a Resume can take, from an index on; only those among indexes, if any are given.

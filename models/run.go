@@ -16,6 +16,8 @@ const (
 	Fetching Phase = "fetch"
 	Settling Phase = "settle"
 	Working  Phase = "records"
+	// Expired is that of a finished run that is being removed.
+	Expired Phase = "expired"
 )
 
 // Halt is what a person has asked of a run.

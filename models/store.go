@@ -46,6 +46,9 @@ func (s *Store) Now() time.Time { return s.now() }
 // Ping checks that the store answers.
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
+// Reclaim gives some of the space that removed rows took back to the disk, and reports whether there is more.
+func (s *Store) Reclaim(ctx context.Context) (bool, error) { return s.db.Reclaim(ctx) }
+
 // Exclusive reports whether this process is the only one that can use the store.
 func (s *Store) Exclusive() bool { return s.db.Exclusive() }
 

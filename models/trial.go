@@ -28,8 +28,8 @@ func (Trial) GormDataType() string { return "bytes" }
 
 // PinDraft keeps a draft's text for a test, as the version whose number is minus its revision, and returns that number.
 func (tx *Tx) PinDraft(d Draft) (int, error) {
-	pinned := Version{Process: d.Process, Number: -d.Revision, PublishedAt: d.SavedAt, PublishedBy: d.SavedBy, Source: d.Source}
-	return pinned.Number, tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(&pinned).Error
+	pinned := Version{Process: d.Process, Number: -d.Revision, PublishedAt: tx.Now(), PublishedBy: d.SavedBy, Source: d.Source}
+	return pinned.Number, tx.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&pinned).Error
 }
 
 // NewestWithRecords is a process's newest run that has records, or the zero Run.

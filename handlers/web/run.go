@@ -90,7 +90,10 @@ func optional[T any](find func(models.ID) (T, error), id models.ID) (found T, er
 	if id.IsZero() {
 		return found, nil
 	}
-	return find(id)
+	if found, err = find(id); fault.CodeOf(err) == fault.NotFound {
+		return found, nil // its time to be kept is over
+	}
+	return found, err
 }
 
 // kept reads what an id names, or nothing if that has since been deleted.

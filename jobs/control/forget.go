@@ -26,6 +26,6 @@ func (c *Control) ForgetKey(ctx context.Context, actor accounts.Actor, process, 
 		if err := tx.AddLog(entry); err != nil {
 			return holder, err
 		}
-		return holder, tx.ForgetKey(process, key)
+		return holder, tx.ForgetKey(process, holder)
 	})
 }

@@ -68,6 +68,9 @@ func checkMendable(tx *models.Tx, run models.Run) error {
 	if !run.Status.Finished() {
 		return fault.Errorf(fault.Conflict, "the run is %s; only a finished run can be tried again", run.Status)
 	}
+	if run.Phase == models.Expired {
+		return fault.Errorf(fault.NotFound, "the run's time to be kept is over, and it is being removed")
+	}
 	if run.Origin == status.FromTest {
 		return fault.Errorf(fault.Conflict, "a test is not requeued or resumed; run it again from the Builder")
 	}
@@ -75,6 +78,9 @@ func checkMendable(tx *models.Tx, run models.Run) error {
 		return nil
 	}
 	earlier, err := tx.Progress(run.MendJobID)
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil
+	}
 	if err != nil {
 		return err
 	}

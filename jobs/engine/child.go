@@ -38,6 +38,9 @@ func (d desk) RunChild(child steps.Child, allowPartial bool) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if last.Job.ID.IsZero() && !d.result.Detail.Child.IsZero() && !d.run.ByHand {
+		return nil, errors.New("the child that an earlier try started is no longer on record, so a new one might repeat its work; Resume the run to start one")
+	}
 	if last.Job.Process != child.Process { // there is none, or the step has been pointed at another process since
 		return nil, d.startChild(child, try{})
 	}

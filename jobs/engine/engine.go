@@ -79,7 +79,6 @@ func (e *Engine) Run(ctx context.Context) error {
 	loops.Go(func() { e.leases.Run(writing) })
 	loops.Go(func() { e.repair.Run(starting) })
 	loops.Go(func() { heartbeat{e}.Run(starting) })
-	loops.Go(func() { e.sweepUploads(starting) })
 	loops.Go(func() { e.writer.Run(writing) })
 	defer e.writer.close()
 	return e.Queue.Run(starting, e.Jobs, func(id models.ID) { e.handle(lifetime{starting, stepping, writing}, id) })

@@ -81,9 +81,11 @@ func newLegacy(o *owner, tx *models.Tx, run *models.Run) *legacy {
 func (l *legacy) full() bool { return l.records >= legacyRecords || l.bytes >= batchBytes }
 
 // inherit makes a record continue an earlier one: with its idempotency keys, and without repeating its changes.
-func (l *legacy) inherit(heir, earlier models.Record) (err error) {
+func (l *legacy) inherit(heir models.Record, earlier models.KeyHolder) (err error) {
 	source, known := l.sources[earlier.RunID]
-	if !known {
+	if earlier.Kept != nil {
+		source.Steps = earlier.Kept.Steps
+	} else if !known {
 		if source, err = l.tx.Run(earlier.RunID); err != nil {
 			return err
 		}
@@ -108,7 +110,10 @@ func (l *legacy) inherit(heir, earlier models.Record) (err error) {
 	if err := l.tx.SetSeed(heir, earlier.KeySeed()); err != nil {
 		return err
 	}
-	return l.tx.SaveStepResults(kept)
+	if err := l.tx.SaveStepResults(kept); err != nil || l.run.Trial.Dry {
+		return err
+	}
+	return l.tx.ReleaseKept(earlier)
 }
 
 // without leaves out the steps that a resumed record has passed already.

@@ -53,8 +53,8 @@ func (o *owner) takeKeys(tx *models.Tx, run *models.Run, from int) (next int, er
 			skipped[reason] = append(skipped[reason], record.Index)
 			continue
 		}
-		if held && leavesWork(holder) && (!o.resuming() || holder.RunID != run.SourceRunID) {
-			if err := legacy.inherit(record, holder.Record); err != nil {
+		if held && holder.LeavesWork() && (!o.resuming() || holder.RunID != run.SourceRunID) {
+			if err := legacy.inherit(record, holder); err != nil {
 				return 0, err
 			}
 		}
@@ -86,10 +86,4 @@ func (o *owner) whySkip(holder models.KeyHolder, held bool, now models.Instant) 
 	default:
 		return ""
 	}
-}
-
-// leavesWork reports whether a key's next record continues its last. One that was
-// filtered out is not remembered, bar what it had inherited itself.
-func leavesWork(holder models.KeyHolder) bool {
-	return holder.Status != status.RecordCompleted && (holder.Status != status.RecordSkipped || !holder.Seed.IsZero())
 }

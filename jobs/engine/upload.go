@@ -1,11 +1,8 @@
 package engine
 
 import (
-	"context"
 	"errors"
-	"time"
 
-	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/processes/sources"
 )
 
@@ -18,11 +15,4 @@ func (o *owner) source() (sources.Kind, error) {
 		return reader, nil
 	}
 	return nil, errors.New("the job has an upload, but the process's source is no longer a file")
-}
-
-// sweepUploads removes abandoned uploads until ctx ends.
-func (e *Engine) sweepUploads(ctx context.Context) {
-	for jobs.Sleep(ctx, time.Hour) {
-		_ = e.Store.RemoveAbandonedUploads(ctx) // the next round tries again
-	}
 }

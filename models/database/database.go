@@ -28,6 +28,8 @@ type backend interface {
 	Exclusive() bool
 	// Batch says how many of n waiting rows belong in the next statement.
 	Batch(n int) int
+	// Reclaim gives some free space back to the disk, and reports whether there is more.
+	Reclaim(ctx context.Context) (more bool, err error)
 	Close() error
 }
 

@@ -135,4 +135,7 @@ func (*shared) Exclusive() bool { return false }
 // Batch stays under the 1,000 values at which MariaDB turns an IN list into a slower join.
 func (*shared) Batch(n int) int { return min(n, 512) }
 
+// Reclaim does nothing: InnoDB uses free pages again, and gives them back only by rebuilding a table.
+func (*shared) Reclaim(context.Context) (bool, error) { return false, nil }
+
 func (s *shared) Close() error { return s.pool.Close() }

@@ -65,6 +65,7 @@ type Process struct {
 	Notify          []Recipient     `field:"notify" items:"20" doc:"Who is told when the process needs a person"`
 	DailySpendLimit *money.Amount   `field:"daily_spend_limit" doc:"The most that the steps' costs may add up to in a day"`
 	OnLimit         string          `field:"on_limit" enum:"delay,fail" default:"delay" doc:"Whether a record that meets a spend limit waits for the next day or fails"`
+	KeepDays        int             `field:"keep_days" min:"1" max:"36500" doc:"For how many days finished runs are kept; the server's setting unless given"`
 
 	// LooksBack says that the file may read run.last_success_at or run.last_output, which cost a query.
 	LooksBack bool

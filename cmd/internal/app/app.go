@@ -20,6 +20,7 @@ import (
 	"github.com/baton/baton/jobs/engine"
 	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/jobs/queue"
+	"github.com/baton/baton/jobs/retention"
 	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/jobs/triggers"
 	"github.com/baton/baton/models"
@@ -52,6 +53,7 @@ type App struct {
 	Accounts  *accounts.Accounts
 	Env       *connect.Env
 	Schedules *schedules.Schedules
+	Retention *retention.Retention
 	Triggers  *triggers.Triggers
 	Notifier  *notify.Notifier
 	parts     jobs.Parts
@@ -95,6 +97,7 @@ func (a *App) open(ctx context.Context) (err error) {
 	}
 	a.Triggers, a.Notifier = triggers.New(a.parts), notify.New(a.parts)
 	a.Schedules = schedules.New(a.Store, a.Catalog)
+	a.Retention = retention.New(a.parts, a.KeepDays)
 	return key.Verify(ctx, a.Store)
 }
 
@@ -122,7 +125,8 @@ func (a *App) Work(ctx context.Context) error {
 	defer stop()
 	loops.Go(func() { a.Triggers.Run(ctx) })
 	loops.Go(func() { a.Notifier.Run(ctx) })
-	return engine.New(engine.Options{Parts: a.parts, Queue: a.Queue, Drain: a.Drain}).Run(ctx)
+	loops.Go(func() { a.Retention.Run(ctx) })
+	return engine.New(engine.Options{Parts: a.parts, Queue: a.Queue, Jobs: a.Jobs, Drain: a.Drain}).Run(ctx)
 }
 
 // Handler returns the pages and the API.

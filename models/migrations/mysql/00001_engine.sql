@@ -187,6 +187,7 @@ CREATE TABLE IF NOT EXISTS once_keys (
   digest  VARBINARY(96) NOT NULL,
   run_id  BINARY(16) NOT NULL,
   idx     INT NOT NULL,
+  kept    MEDIUMBLOB,
   PRIMARY KEY (process, digest)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 

@@ -185,6 +185,7 @@ CREATE TABLE once_keys (
   digest  BLOB NOT NULL,
   run_id  BLOB NOT NULL,
   idx     INTEGER NOT NULL,
+  kept    BLOB,
   PRIMARY KEY (process, digest)
 ) WITHOUT ROWID;
 

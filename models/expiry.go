@@ -1,0 +1,172 @@
+package models
+
+import (
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/baton/baton/models/database"
+	"github.com/baton/baton/models/status"
+)
+
+// OldestRuns lists a process's runs after one, oldest first.
+func (r Reader) OldestRuns(process string, after ID, limit int) ([]Run, error) {
+	query := r.db.Table(database.Using(r.db, "runs", "runs_of_process")).Omit("steps", "causes").Where("process = ?", process)
+	if !after.IsZero() {
+		query = query.Where("id > ?", after)
+	}
+	return all[Run](query.Order("id").Limit(limit))
+}
+
+// RunsInUse returns a process's finished runs that something still goes back to, directly.
+func (r Reader) RunsInUse(process string) (inUse []ID, err error) {
+	unfinished := r.db.Where("status IN ? AND process = ?", status.Unfinished(), process)
+	runs, err := all[Run](unfinished.Select("source_run_id", "trial"))
+	if err != nil {
+		return nil, err
+	}
+	due, err := all[Job](r.db.Select("source_run_id", "trial").
+		Where("process = ? AND status = ? AND (source_run_id IS NOT NULL OR trial IS NOT NULL)", process, status.JobScheduled))
+	if err != nil {
+		return nil, err
+	}
+	shown, err := cycles(r.db, []string{process})
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range runs {
+		inUse = append(inUse, run.SourceRunID, run.Trial.From)
+	}
+	for _, job := range due {
+		inUse = append(inUse, job.SourceRunID, job.Trial.From)
+	}
+	for _, cycle := range shown {
+		inUse = append(inUse, cycle.RunID)
+	}
+	held, err := all[TakenFile](r.db.Where("hold IS NOT NULL"))
+	for _, file := range held {
+		inUse = append(inUse, file.RunID, file.HolderID)
+	}
+	return inUse, err
+}
+
+// ExpireRun marks a finished run for removal.
+func (tx *Tx) ExpireRun(id ID) error {
+	return tx.db.Model(&Run{ID: id}).Update("phase", Expired).Error
+}
+
+// ShrinkRun removes up to limit records of an expired run, and the run itself once it has nothing
+// left. Keys that point at the records are kept. It returns how many rows went, and whether the run did.
+func (tx *Tx) ShrinkRun(run Run, hasKeys bool, limit int) (removed int, gone bool, err error) {
+	batch, err := tx.RecordKeys(run.ID, OutputIndex, limit)
+	if err != nil {
+		return 0, false, err
+	}
+	if len(batch) > 0 {
+		if err := tx.removeRecords(run, batch, hasKeys); err != nil || len(batch) == limit {
+			return len(batch), false, err
+		}
+	}
+	for _, table := range []string{"log_entries", "approvals"} {
+		var ids []ID
+		if err := tx.db.Table(table).Where("run_id = ?", run.ID).Limit(limit).Pluck("id", &ids).Error; err != nil {
+			return 0, false, err
+		}
+		if err := tx.deleteByID(table, "id", ids); err != nil || len(ids) == limit {
+			return len(ids), false, err
+		}
+	}
+	if err := tx.db.Where("run_id = ?", run.ID).Delete(&TakenFile{}).Error; err != nil {
+		return 0, false, err
+	}
+	return len(batch), true, tx.db.Delete(&Run{ID: run.ID}).Error
+}
+
+func (tx *Tx) removeRecords(run Run, batch []Record, hasKeys bool) (err error) {
+	var spared []int
+	if hasKeys {
+		if spared, err = tx.keepKeys(run, batch); err != nil {
+			return err
+		}
+	}
+	within := func() *gorm.DB {
+		return tx.db.Where("run_id = ? AND idx BETWEEN ? AND ?", run.ID, batch[0].Index, batch[len(batch)-1].Index)
+	}
+	results := within()
+	if spared != nil {
+		results = results.Where("idx NOT IN ?", spared)
+	}
+	if err := results.Delete(&StepResult{}).Error; err != nil {
+		return err
+	}
+	return within().Delete(&Record{}).Error
+}
+
+// keepKeys moves what the keys need from their records into their own rows, and returns the records whose results must stay.
+func (tx *Tx) keepKeys(run Run, batch []Record) (spared []int, err error) {
+	var keys []string
+	for _, record := range batch {
+		keys = append(keys, record.Key)
+	}
+	holders, err := tx.KeyHolders(run.Process, keys, true)
+	if err != nil {
+		return nil, err
+	}
+	var kept []onceKey
+	for _, record := range batch {
+		h, held := holders[record.Key]
+		if !held || h.RunID != run.ID || h.Index != record.Index {
+			continue
+		}
+		stays := &KeptRecord{Key: h.Key, Status: h.Status, EndedAt: h.EndedAt}
+		if h.LeavesWork() {
+			stays.Seed, stays.Steps, spared = h.KeySeed(), run.Steps, append(spared, h.Index)
+		} else if h.Status != status.RecordCompleted {
+			if err := tx.ForgetKey(run.Process, h); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		kept = append(kept, onceKey{run.Process, digest(h.Key), h.RunID, h.Index, stays})
+	}
+	return spared, insert(tx, kept, clause.OnConflict{UpdateAll: true})
+}
+
+// HasKeys reports whether a process remembers any key.
+func (r Reader) HasKeys(process string) (bool, error) {
+	found, err := all[onceKey](r.db.Select("idx").Where("process = ?", process).Limit(1))
+	return len(found) > 0, err
+}
+
+// OldJobs lists the ids of a process's ended jobs that were due before a time and whose run is gone, and that no run or slot still needs.
+func (r Reader) OldJobs(process string, before Instant, limit int) (ids []ID, err error) {
+	err = r.db.Table("jobs").Where("process = ? AND status IN ? AND run_at < ?", process, []status.Job{status.JobDone, status.JobCancelled}, before).
+		Where("NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = jobs.run_id)").
+		Where("NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = jobs.parent_run_id AND runs.finished_at = 0)").
+		Limit(limit).Pluck("id", &ids).Error
+	return ids, err
+}
+
+// DeleteJobs removes jobs, with the events of the triggers that made them.
+func (tx *Tx) DeleteJobs(ids []ID) error {
+	if err := tx.deleteByID("trigger_events", "job_id", ids); err != nil {
+		return err
+	}
+	return tx.deleteByID("jobs", "id", ids)
+}
+
+// DeleteOldDrafts removes the drafts that were kept for tests which are gone.
+func (tx *Tx) DeleteOldDrafts(process string, before Instant) error {
+	return tx.db.Where("process = ? AND number < 0 AND published_at < ?", process, before).
+		Where("NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.process = versions.process AND jobs.version = versions.number)").Delete(&Version{}).Error
+}
+
+func (tx *Tx) deleteByID(table, column string, ids []ID) error {
+	for len(ids) > 0 {
+		n := tx.store.db.Batch(len(ids))
+		if err := tx.db.Exec("DELETE FROM "+table+" WHERE "+column+" IN ?", ids[:n]).Error; err != nil {
+			return err
+		}
+		ids = ids[n:]
+	}
+	return nil
+}
