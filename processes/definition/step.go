@@ -43,6 +43,8 @@ type Step struct {
 	Cost        Cost            `field:"cost" doc:"What each attempt costs, for the spend limits"`
 	Secret      bool            `field:"secret" doc:"Encrypt the output and never show it"`
 	Changes     *bool           `field:"changes" doc:"Whether the step changes something outside, where its kind would be judged wrongly"`
+	Reads       steps.Entries   `field:"reads" doc:"Tables, files or other things that it reads, where the audit cannot tell"`
+	Writes      steps.Entries   `field:"writes" doc:"Tables, files or other things that it writes, where the audit cannot tell"`
 	Kind        steps.Kind      `field:",kind"`
 	KindName    string          `field:",kindname"`
 
@@ -164,6 +166,9 @@ func (c *Cost) UnmarshalText(text []byte) error {
 
 // IsZero reports whether the step is free.
 func (c Cost) IsZero() bool { return c.Fixed == 0 && c.Template.IsZero() }
+
+// References lists what the template names.
+func (c Cost) References() []expression.Reference { return c.Template.References() }
 
 // For works out the cost for one record.
 func (c Cost) For(scope *expression.Scope) (money.Amount, error) {

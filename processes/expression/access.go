@@ -28,7 +28,9 @@ func (c *compiler) path(node ast.Node, allow allowance) (evaluator, bool) {
 		return c.path(n.Node, allow)
 	case *ast.MemberNode:
 		base, optional := c.base(n.Node, allow, n.Optional)
-		return member(c.finder(n.Node, n.Property), base, c.compile(n.Property), optional, n.Optional || allow != allowNone), optional
+		allowMissing := n.Optional || allow != allowNone
+		c.refer(n.Node, n.Property, allowMissing)
+		return member(c.finder(n.Node, n.Property), base, c.compile(n.Property), optional, allowMissing), optional
 	case *ast.SliceNode:
 		base, optional := c.base(n.Node, allow, n.Optional)
 		return c.slice(n, base, optional || allow == allowAll), optional

@@ -13,12 +13,14 @@ const maxNodes = 10_000
 
 // compiler turns a parsed tree into closures and keeps the first error.
 type compiler struct {
-	reads   []string
-	numbers map[int]string
-	locals  []string // let and # names in view; the index is the slot in Scope.locals
-	slots   int
-	nodes   int
-	err     error
+	reads []Reference
+	// branches counts the conditions that decide whether the node in hand is worked out.
+	branches int
+	numbers  map[int]string
+	locals   []string // let and # names in view; the index is the slot in Scope.locals
+	slots    int
+	nodes    int
+	err      error
 }
 
 func (c *compiler) fail(format string, args ...any) evaluator {
@@ -103,7 +105,7 @@ func (c *compiler) name(name string) evaluator {
 		}
 	}
 	if root, ok := roots[name]; ok {
-		c.reads = append(c.reads, name)
+		c.reads = append(c.reads, Reference{Root: name})
 		return root
 	}
 	hint := Suggest(name, slices.AppendSeq(slices.Clone(c.locals), maps.Keys(roots)))
@@ -140,7 +142,7 @@ func (c *compiler) let(n *ast.VariableDeclaratorNode) evaluator {
 }
 
 func (c *compiler) conditional(n *ast.ConditionalNode) evaluator {
-	condition, then, otherwise := c.compile(n.Cond), c.compile(n.Exp1), c.compile(n.Exp2)
+	condition, then, otherwise := c.compile(n.Cond), c.branch(n.Exp1), c.branch(n.Exp2)
 	return func(s *Scope) (any, error) {
 		holds, err := condition.holds(s)
 		if err != nil {

@@ -65,8 +65,7 @@ type Expr struct {
 	source string
 	eval   evaluator
 	slots  int
-	// reads are the roots that it names.
-	reads []string
+	reads  []Reference
 }
 
 // Compile checks an expression's syntax, names and functions.
@@ -103,11 +102,13 @@ func (e *Expr) UnmarshalText(text []byte) (err error) {
 func (e Expr) IsZero() bool { return e.eval == nil }
 
 // Reads reports whether the expression names a root, such as item.
-func (e Expr) Reads(root string) bool { return slices.Contains(e.reads, root) }
+func (e Expr) Reads(root string) bool {
+	return slices.ContainsFunc(e.reads, func(r Reference) bool { return r.Root == root })
+}
 
 // ReadsData reports whether the expression names anything but vars, and so may give what the file's author did not write.
 func (e Expr) ReadsData() bool {
-	return slices.ContainsFunc(e.reads, func(root string) bool { return root != "vars" && root != "null" })
+	return slices.ContainsFunc(e.reads, func(r Reference) bool { return r.Root != "vars" && r.Root != "null" })
 }
 
 // String returns the expression as written.

@@ -101,6 +101,7 @@ func (c *compiler) call(name string, nodes []ast.Node) evaluator {
 	}
 	switch name {
 	case "get":
+		c.refer(nodes[0], nodes[1], true)
 		return member(c.finder(nodes[0], nodes[1]), c.compile(nodes[0]), c.compile(nodes[1]), true, true)
 	case "table":
 		nodes = keepColumnOrder(nodes)

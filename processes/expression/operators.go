@@ -61,11 +61,11 @@ func (c *compiler) unary(n *ast.UnaryNode) evaluator {
 func (c *compiler) binary(n *ast.BinaryNode) evaluator {
 	switch n.Operator {
 	case "??":
-		return coalesce(c.fallible(n.Left), c.compile(n.Right))
+		return coalesce(c.fallible(n.Left), c.branch(n.Right))
 	case "and", "&&":
-		return logical(c.compile(n.Left), c.compile(n.Right), false)
+		return logical(c.compile(n.Left), c.branch(n.Right), false)
 	case "or", "||":
-		return logical(c.compile(n.Left), c.compile(n.Right), true)
+		return logical(c.compile(n.Left), c.branch(n.Right), true)
 	case "in":
 		return c.in(n)
 	case "matches":
@@ -202,6 +202,7 @@ func divide(a, b any) (any, error) {
 }
 
 func (c *compiler) in(n *ast.BinaryNode) evaluator {
+	c.refer(n.Right, n.Left, true)
 	f, left, right := c.finder(n.Right, n.Left), c.compile(n.Left), c.compile(n.Right)
 	return func(s *Scope) (any, error) {
 		item, err := left(s)

@@ -8,7 +8,10 @@ import (
 
 // Tree is data from a process file whose texts are templates. The zero Tree
 // stands for a field that was left out, and gives nil.
-type Tree struct{ eval evaluator }
+type Tree struct {
+	eval  evaluator
+	reads []Reference
+}
 
 // Field is a name with its Tree.
 type Field struct {
@@ -25,26 +28,26 @@ type Fields []Field
 func Computed(object Expr) Fields { return Fields{{computed: object}} }
 
 // Literal is a Tree that always gives v.
-func Literal(v any) Tree { return Tree{constant(v)} }
+func Literal(v any) Tree { return Tree{eval: constant(v)} }
 
 // Tree is a Tree that gives what Eval does.
 func (t Template) Tree() Tree {
 	if len(t.parts) == 1 && t.parts[0].Expr.IsZero() {
 		return Literal(t.source)
 	}
-	return Tree{t.Eval}
+	return Tree{t.Eval, t.References()}
 }
 
 // Tree is a Tree that gives an object.
 func (f Fields) Tree() Tree {
-	return Tree{func(s *Scope) (any, error) { return f.Eval(s) }}
+	return Tree{func(s *Scope) (any, error) { return f.Eval(s) }, f.References()}
 }
 
 // List is a Tree that gives a list.
 func List(items []Tree) Tree {
 	return Tree{func(s *Scope) (any, error) {
 		return each(items, func(item Tree) (any, error) { return item.Eval(s) })
-	}}
+	}, referencesOf(items, Tree.References)}
 }
 
 // IsZero reports whether the field was left out.

@@ -21,7 +21,7 @@ import (
 type Export struct {
 	Path       expression.Template `field:"path,required" doc:"The file, ending in .csv, .tsv, .xlsx or .jsonl"`
 	Connection string              `field:"connection" connects:"sftp" doc:"The SFTP server to write to; the files folder unless given"`
-	Columns    expression.Fields   `field:"columns" doc:"Names and their values, from record, steps, status and error; the record's fields, status and error unless given"`
+	Columns    expression.Fields   `field:"columns" sees:"record" doc:"Names and their values, from record, steps, status and error; the record's fields, status and error unless given"`
 	Statuses   []string            `field:"statuses" enum:"completed,failed,skipped" doc:"The records to write; all unless given"`
 }
 

@@ -11,6 +11,8 @@ import (
 // Fail fails the record on purpose.
 type Fail struct {
 	pure
+	silent
+	gate
 	Message expression.Template `field:",whole" doc:"The error that the record shows"`
 }
 

@@ -9,6 +9,8 @@ import (
 // Filter lets only some records go on.
 type Filter struct {
 	pure
+	silent
+	gate
 	Condition expression.Expr `field:",whole" doc:"False ends the record as skipped"`
 }
 

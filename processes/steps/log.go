@@ -9,6 +9,7 @@ import (
 // Log writes a message to the run's log.
 type Log struct {
 	pure
+	silent
 	Message expression.Template `field:",whole" doc:"The message"`
 }
 

@@ -57,6 +57,12 @@ type Previewer interface {
 	Preview(ctx context.Context, call *Call) (any, error)
 }
 
+// Silent is a Kind that has no output.
+type Silent interface{ Silent() }
+
+// Gate is a Kind that is there to decide whether later steps run.
+type Gate interface{ Gate() }
+
 // Slow is a Kind that needs longer than the usual timeout.
 type Slow interface{ Timeout() time.Duration }
 
@@ -107,3 +113,11 @@ type pure struct{}
 
 // Effect is Pure.
 func (pure) Effect() Effect { return Pure }
+
+type silent struct{}
+
+func (silent) Silent() {}
+
+type gate struct{}
+
+func (gate) Gate() {}

@@ -14,6 +14,7 @@ const longestWait = 3653 * 24 * time.Hour
 // Wait delays a record.
 type Wait struct {
 	inside
+	silent
 	For   expression.Template `field:"for" short:"" doc:"A duration, such as 30s, 15m, 2h or 7d"`
 	Until expression.Template `field:"until" doc:"A time with its zone; one that has passed means no wait"`
 }
