@@ -64,7 +64,10 @@ func (g givenFiles) audit(c console, path string, process *definition.Process) e
 		if finding.Step != "" {
 			finding.Message = "step " + finding.Step + ": " + finding.Message
 		}
-		fmt.Fprintf(c.errs, "%s: %s: %s\n", path, finding.Severity, finding.Message)
+		if finding.Severity == audit.Warning {
+			finding.Message = "warning: " + finding.Message
+		}
+		fmt.Fprintf(c.errs, "%s: %s\n", path, finding.Message)
 	}
 	if audit.HasErrors(findings) {
 		return exitStatus(exitBadInput)

@@ -14,7 +14,7 @@ import (
 
 // The severities.
 const (
-	Error   = "error"   // a run that gets there fails
+	Error   = "error"   // it fails when a run gets there
 	Warning = "warning" // it may fail, or work on the wrong data
 )
 

@@ -46,10 +46,7 @@ func (f *family) survey(process *definition.Process) *survey {
 		}
 	}
 	s.checkOrder()
-	// A child that fails starts its own remedy.
-	if name := process.OnFailure.Process; name != "" {
-		s.lookFor(s.places[len(s.places)-1], name, "on_failure: ")
-	}
+	s.checkAftermath(s.places[len(s.places)-1])
 	f.surveys[process.Name] = s
 	return s
 }
@@ -79,10 +76,20 @@ func (s *survey) needs(p *place) []connect.Need {
 
 func (s *survey) checkConnections(p *place) {
 	for _, need := range s.needs(p) {
-		if problem := s.connection(need).problem; problem != "" && p.step == nil {
-			s.note(p, Error, "source: %s", problem)
-		} else if problem != "" {
+		if problem := s.connection(need).problem; problem != "" {
 			s.note(p, Error, "%s", problem)
+		}
+	}
+}
+
+// checkAftermath looks for what is needed once a run has gone wrong, when it is late to find it missing.
+func (s *survey) checkAftermath(end *place) {
+	if name := s.process.OnFailure.Process; name != "" {
+		s.lookFor(end, name, "on_failure: ")
+	}
+	for _, recipient := range s.process.Notify {
+		if need := recipient.Need(); need.Name != "" && s.connection(need).problem != "" {
+			s.note(end, Error, "notify: %s", s.connection(need).problem)
 		}
 	}
 }

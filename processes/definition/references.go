@@ -71,3 +71,11 @@ func (s Source) Needs() []connect.Need {
 	}
 	return needsOf(s.Kind)
 }
+
+// Need is the connection that a recipient names; its name is empty if there is none.
+func (r Recipient) Need() connect.Need {
+	if len(r.To) > 0 {
+		return connect.Need{Name: r.Connection, Type: connect.SMTP}
+	}
+	return connect.Need{Name: r.Connection, Type: connect.HTTP}
+}
