@@ -3,7 +3,6 @@ package models
 import (
 	"gorm.io/gorm/clause"
 
-	"github.com/baton/baton/models/database"
 	"github.com/baton/baton/models/status"
 )
 
@@ -27,28 +26,9 @@ func NewLogEntry(run Run, at Instant, level status.Level, message string) LogEnt
 	return LogEntry{ID: NewID(), At: at, Level: level, Process: run.Process, RunID: run.ID, Message: Message(message)}
 }
 
-// LogFilter narrows the log; a zero field matches all.
-type LogFilter struct {
-	Process string
-	RunID   ID
-	Step    string
-	Level   status.Level
-	// Text keeps the entries whose message holds it, in any letter case.
-	Text string
-	// OldestFirst turns the order round.
-	OldestFirst bool
-}
-
-// Log lists entries, newest first.
-func (r Reader) Log(filter LogFilter, paging Paging) (Page[LogEntry], error) {
-	query := matching(r.db, "process", filter.Process)
-	query = matching(query, "run_id", filter.RunID)
-	query = matching(query, "step", filter.Step)
-	query = matching(query, "level", filter.Level)
-	if filter.Text != "" {
-		query = query.Where(database.Containing(r.db, "message", filter.Text))
-	}
-	return byAge(query, paging, filter.OldestFirst, func(e LogEntry) ID { return e.ID })
+// LogEntry finds an entry by id.
+func (r Reader) LogEntry(id ID) (LogEntry, error) {
+	return one[LogEntry](r.db.Where("id = ?", id), "log entry", id.String())
 }
 
 // AddLog stores entries.

@@ -32,7 +32,7 @@ type Run struct {
 	Records models.Page[models.RecordHistory]
 	// Stages is what the run has done once, by index.
 	Stages map[int]models.RecordHistory
-	Log    models.Page[models.LogEntry]
+	Log    models.LogPage
 }
 
 func (Run) template() string { return "run" }
