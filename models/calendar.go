@@ -18,8 +18,27 @@ func (r Reader) Calendar(name string) (Calendar, error) {
 	return one[Calendar](r.db.Where("name = ?", name), "calendar", name)
 }
 
-// Calendars lists the custom calendars by name.
-func (r Reader) Calendars() ([]Calendar, error) { return all[Calendar](r.db.Order("name")) }
+// Calendars lists the custom calendars by name, without their Days.
+func (r Reader) Calendars() ([]Calendar, error) {
+	return all[Calendar](r.db.Omit("days").Order("name"))
+}
+
+// CalendarUses counts the schedules on each calendar that has any.
+func (r Reader) CalendarUses() (map[string]int, error) {
+	type use struct {
+		Calendar  string
+		Schedules int
+	}
+	rows, err := all[use](r.db.Table("schedules").Select("calendar, COUNT(*) AS schedules").Where("calendar <> ''").Group("calendar"))
+	uses := map[string]int{}
+	for _, row := range rows {
+		uses[row.Calendar] = row.Schedules
+	}
+	return uses, err
+}
+
+// AddCalendar stores a new calendar; a name that is taken is a conflict.
+func (tx *Tx) AddCalendar(c Calendar) error { return tx.db.Create(&c).Error }
 
 // SaveCalendar adds or replaces a calendar.
 func (tx *Tx) SaveCalendar(c Calendar) error {

@@ -1,6 +1,8 @@
 package models
 
 import (
+	"strings"
+
 	"gorm.io/gorm"
 )
 
@@ -51,11 +53,51 @@ type Schedule struct {
 	Trouble string
 }
 
+// ScheduleState is why a schedule has a next slot, or none.
+type ScheduleState string
+
+// The states.
+const (
+	ScheduleArmed    ScheduleState = "active"
+	ScheduleOff      ScheduleState = "off"
+	SchedulePaused   ScheduleState = "paused"
+	ScheduleEnded    ScheduleState = "ended"
+	ScheduleTroubled ScheduleState = "trouble"
+)
+
+// ScheduleStates lists them.
+func ScheduleStates() []ScheduleState {
+	return []ScheduleState{ScheduleArmed, ScheduleOff, SchedulePaused, ScheduleEnded, ScheduleTroubled}
+}
+
+// State needs to know whether the schedule's process is paused.
+func (s Schedule) State(paused bool) ScheduleState {
+	switch {
+	case !s.Active:
+		return ScheduleOff
+	case s.Trouble != "":
+		return ScheduleTroubled
+	case s.NextRunAt != 0:
+		return ScheduleArmed
+	case paused:
+		return SchedulePaused
+	default:
+		return ScheduleEnded
+	}
+}
+
+// stateSQL is Schedule.State.
+const stateSQL = `CASE WHEN NOT active THEN 'off' WHEN trouble <> '' THEN 'trouble' WHEN next_run_at > 0 THEN 'active'
+	WHEN process IN (SELECT name FROM processes WHERE paused) THEN 'paused' ELSE 'ended' END`
+
 // ScheduleFilter narrows a list of schedules; a zero field matches all.
 type ScheduleFilter struct {
 	Process, Calendar string
 	// Armed keeps those that have a next slot; Troubled, those that are active but cannot fire.
 	Armed, Troubled bool
+	State           ScheduleState
+	// Text is part of the description, the timezone or the owner, in any letter case.
+	Text string
 }
 
 func (f ScheduleFilter) apply(db *gorm.DB) *gorm.DB {
@@ -66,7 +108,11 @@ func (f ScheduleFilter) apply(db *gorm.DB) *gorm.DB {
 	if f.Troubled {
 		query = query.Where("active AND trouble <> ''")
 	}
-	return query
+	if f.Text != "" {
+		text := strings.ToLower(f.Text)
+		query = query.Where("INSTR(LOWER(description), ?) > 0 OR INSTR(LOWER(timezone), ?) > 0 OR INSTR(LOWER(owner_name), ?) > 0", text, text, text)
+	}
+	return matching(query, stateSQL, string(f.State))
 }
 
 func schedule(query *gorm.DB, id ID) (Schedule, error) {
@@ -76,12 +122,17 @@ func schedule(query *gorm.DB, id ID) (Schedule, error) {
 // Schedule finds a schedule by id.
 func (r Reader) Schedule(id ID) (Schedule, error) { return schedule(r.db, id) }
 
-// Schedules lists schedules, oldest first.
+// Schedules lists schedules by process, and each process's oldest first.
 func (r Reader) Schedules(filter ScheduleFilter, paging Paging) (Page[Schedule], error) {
-	return byAge(filter.apply(r.db), paging, true, func(s Schedule) ID { return s.ID })
+	type key struct {
+		Process string
+		ID      ID
+	}
+	return paged(filter.apply(r.db).Order("process, id"), paging, func(s Schedule) key { return key{s.Process, s.ID} },
+		func(q *gorm.DB, last key) *gorm.DB { return q.Where("(process, id) > (?, ?)", last.Process, last.ID) })
 }
 
-// AllSchedules is Schedules in one piece.
+// AllSchedules lists schedules in one piece, oldest first.
 func (r Reader) AllSchedules(filter ScheduleFilter) ([]Schedule, error) {
 	return all[Schedule](filter.apply(r.db).Order("id"))
 }

@@ -20,7 +20,11 @@ type locked struct {
 	rule *timing.Rule
 }
 
-func lock(tx *models.Tx, process string, id models.ID) (_ *locked, err error) {
+func lock(tx *models.Tx, process string, id models.ID) (*locked, error) {
+	return NewRules(tx.Reader).lock(tx, process, id)
+}
+
+func (rules Rules) lock(tx *models.Tx, process string, id models.ID) (_ *locked, err error) {
 	l := &locked{tx: tx}
 	if l.process, err = tx.HoldProcess(process); err != nil {
 		return nil, err
@@ -34,7 +38,7 @@ func lock(tx *models.Tx, process string, id models.ID) (_ *locked, err error) {
 		}
 	}
 	l.Trouble = ""
-	if l.rule, err = NewRules(tx.Reader).Compile(l.Rule); fault.CodeOf(err) == fault.Invalid {
+	if l.rule, err = rules.Compile(l.Rule); fault.CodeOf(err) == fault.Invalid {
 		l.Trouble, err = models.Message(err.Error()), nil
 	}
 	return l, err
@@ -109,8 +113,9 @@ func Rearm(tx *models.Tx, concerned models.ScheduleFilter) error {
 	if err != nil {
 		return err
 	}
+	rules := NewRules(tx.Reader)
 	for _, s := range all {
-		l, err := lock(tx, s.Process, s.ID)
+		l, err := rules.lock(tx, s.Process, s.ID)
 		if fault.CodeOf(err) == fault.NotFound {
 			continue
 		}

@@ -4,6 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -13,20 +17,70 @@ import (
 	"github.com/baton/baton/processes/timing"
 )
 
+// maxDayName is in characters, and leaves room for a name that package holidays has cut short.
+const maxDayName = 120
+
 var calendarName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
 
 // SaveCalendar adds or replaces a custom calendar. The schedules on it follow at once, and none runs now.
+// Each date may be followed by a space and its name.
 func (c *Schedules) SaveCalendar(ctx context.Context, actor accounts.Actor, name string, days timing.Custom) error {
+	return c.putCalendar(ctx, actor, name, days, (*models.Tx).SaveCalendar)
+}
+
+// AddCalendar is SaveCalendar that replaces none.
+func (c *Schedules) AddCalendar(ctx context.Context, actor accounts.Actor, name string, days timing.Custom) error {
+	return c.putCalendar(ctx, actor, name, days, func(tx *models.Tx, row models.Calendar) error {
+		err := tx.AddCalendar(row)
+		if fault.CodeOf(err) == fault.Conflict {
+			return fault.Errorf(fault.Conflict, "there is a calendar %q already; choose another name, or edit that one", name)
+		}
+		return err
+	})
+}
+
+func checkCalendar(name string, days timing.Custom) (*timing.Calendar, error) {
+	if !calendarName.MatchString(name) {
+		return nil, fault.Errorf(fault.Invalid, "a calendar's name is up to 64 lower-case letters, digits and -, such as head-office")
+	}
+	if IsBuiltIn(name) {
+		return nil, fault.Errorf(fault.Conflict, "%q is a built-in calendar; choose another name, and make that one its base", name)
+	}
+	for _, line := range slices.Concat(days.Holidays, days.WorkingDays) {
+		if day, title := splitDate(line); utf8.RuneCountInString(title) > maxDayName || strings.ContainsFunc(title, unicode.IsControl) {
+			return nil, fault.Errorf(fault.Invalid, "the name of %.40q must be one line of up to %d characters", day, maxDayName)
+		}
+	}
+	return calendarOf(name, days)
+}
+
+// IsBuiltIn reports whether a name is that of a built-in calendar.
+func IsBuiltIn(name string) bool {
+	_, err := timing.Country(name)
+	return err == nil
+}
+
+func splitDate(line string) (day, name string) {
+	day, name, _ = strings.Cut(strings.TrimSpace(line), " ")
+	return day, strings.TrimSpace(name)
+}
+
+// calendarOf leaves out the dates' names.
+func calendarOf(name string, days timing.Custom) (*timing.Calendar, error) {
+	for _, list := range []*[]string{&days.Holidays, &days.WorkingDays} {
+		*list = slices.Clone(*list)
+		for i, line := range *list {
+			(*list)[i], _ = splitDate(line)
+		}
+	}
+	return timing.NewCalendar(name, days)
+}
+
+func (c *Schedules) putCalendar(ctx context.Context, actor accounts.Actor, name string, days timing.Custom, put func(*models.Tx, models.Calendar) error) error {
 	if err := actor.Require(accounts.Editor, "saving a calendar"); err != nil {
 		return err
 	}
-	if !calendarName.MatchString(name) {
-		return fault.Errorf(fault.Invalid, "a calendar's name is up to 64 lower-case letters, digits and -, such as head-office")
-	}
-	if _, err := timing.Country(name); err == nil {
-		return fault.Errorf(fault.Conflict, "%q is a built-in calendar; choose another name, and make that one its base", name)
-	}
-	if _, err := timing.NewCalendar(name, days); err != nil {
+	if _, err := checkCalendar(name, days); err != nil {
 		return err
 	}
 	stored, err := json.Marshal(days)
@@ -34,7 +88,7 @@ func (c *Schedules) SaveCalendar(ctx context.Context, actor accounts.Actor, name
 		return err
 	}
 	return c.store.Write(ctx, func(tx *models.Tx) error {
-		if err := tx.SaveCalendar(models.Calendar{Name: name, Days: stored, SavedAt: tx.Now(), SavedBy: actor.Name}); err != nil {
+		if err := put(tx, models.Calendar{Name: name, Days: stored, SavedAt: tx.Now(), SavedBy: actor.Name}); err != nil {
 			return err
 		}
 		if err := Rearm(tx, models.ScheduleFilter{Calendar: name}); err != nil {
@@ -42,16 +96,23 @@ func (c *Schedules) SaveCalendar(ctx context.Context, actor accounts.Actor, name
 		}
 		broken, err := tx.AllSchedules(models.ScheduleFilter{Calendar: name, Troubled: true})
 		if err == nil && len(broken) > 0 {
-			err = fault.Errorf(fault.Invalid, "a schedule of %s (%s) could not use the calendar any more: %s", broken[0].Process, broken[0].Description, broken[0].Trouble)
+			err = wouldBreak(broken[0], broken[0].Trouble)
 		}
 		return err
 	})
+}
+
+func wouldBreak(s models.Schedule, trouble string) error {
+	return fault.Errorf(fault.Invalid, "a schedule of %s (%s) could not use the calendar any more: %s", s.Process, s.Description, trouble)
 }
 
 // DeleteCalendar removes a custom calendar that no schedule uses.
 func (c *Schedules) DeleteCalendar(ctx context.Context, actor accounts.Actor, name string) error {
 	if err := actor.Require(accounts.Editor, "deleting a calendar"); err != nil {
 		return err
+	}
+	if IsBuiltIn(name) {
+		return fault.Errorf(fault.Conflict, "%q is a built-in calendar, which cannot be deleted", name)
 	}
 	return c.store.Write(ctx, func(tx *models.Tx) error {
 		if _, err := tx.Calendar(name); err != nil {

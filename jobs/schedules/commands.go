@@ -1,9 +1,11 @@
 package schedules
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"crypto/sha256"
+	"strings"
+	"time"
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
@@ -15,9 +17,10 @@ import (
 const (
 	// MaxRows is the most rows that a schedule captures.
 	MaxRows = 100
-	// maxGrace is a week.
-	maxGrace = 7 * 24 * 60 * 60
-	maxRuns  = 1_000_000_000
+	// MaxGrace is a week, in seconds.
+	MaxGrace = 7 * 24 * 60 * 60
+	// MaxRuns is the highest limit on a schedule's runs.
+	MaxRuns = 1_000_000_000
 )
 
 // Schedules holds the commands on schedules and calendars.
@@ -37,6 +40,14 @@ func Defaults() models.ScheduleSettings {
 // MayChange reports whether an actor may edit or delete a schedule.
 func MayChange(actor accounts.Actor, s models.Schedule) bool {
 	return actor.Can(accounts.Admin) || actor.Can(accounts.Operator) && !s.OwnerID.IsZero() && s.OwnerID == actor.UserID
+}
+
+// RequireOwner is MayChange as an error.
+func RequireOwner(actor accounts.Actor, s models.Schedule) error {
+	if MayChange(actor, s) {
+		return nil
+	}
+	return fault.Errorf(fault.Forbidden, "only %s, who owns this schedule, and admins can change it", s.OwnerName)
 }
 
 // Create adds a schedule to a process, and arms its next slot. It never runs now.
@@ -69,10 +80,7 @@ func (c *Schedules) Update(ctx context.Context, actor accounts.Actor, id models.
 		if err := edit(&settings); err != nil {
 			return err
 		}
-		// A schedule whose rule has gone bad can still be switched off.
-		if l.rule == nil && !settings.Active && settings.Rule == l.Rule {
-			l.Active = false
-		} else if err := l.set(settings); err != nil {
+		if err := l.set(settings); err != nil {
 			return err
 		}
 		return l.wordConflict(l.rearm())
@@ -96,8 +104,8 @@ func (c *Schedules) change(ctx context.Context, actor accounts.Actor, id models.
 		if err != nil {
 			return s, err
 		}
-		if !MayChange(actor, s) {
-			return s, fault.Errorf(fault.Forbidden, "only %s, who owns this schedule, and admins can change it", s.OwnerName)
+		if err := RequireOwner(actor, s); err != nil {
+			return s, err
 		}
 		l, err := lock(tx, s.Process, id)
 		if err != nil {
@@ -108,56 +116,74 @@ func (c *Schedules) change(ctx context.Context, actor accounts.Actor, id models.
 	})
 }
 
-// RunNow fires a schedule by hand, and leaves its next slot alone. If that can spend money, the cost must be confirmed.
-func (c *Schedules) RunNow(ctx context.Context, actor accounts.Actor, id models.ID, confirmCost bool) (models.Job, error) {
-	if err := actor.Require(accounts.Operator, "running a schedule"); err != nil {
-		return models.Job{}, err
-	}
-	s, err := c.store.Read(ctx).Schedule(id)
-	if err != nil {
-		return models.Job{}, err
-	}
-	costs, err := c.catalog.Costs(ctx, s.Process)
-	if err != nil {
-		return models.Job{}, err
-	}
-	if costs && !confirmCost {
-		return models.Job{}, fault.Errorf(fault.Invalid,
-			"%s, or a process that it runs, has steps with a cost; run it from the Builder, where the cost is in view, or send confirm_cost: true", s.Process)
-	}
-	return models.Change(ctx, c.store, func(tx *models.Tx) (models.Job, error) {
-		job := (&locked{Schedule: s}).newJob(tx.Now())
-		job.ScheduledBy, job.Rows = actor.Name, s.Rows
-		return job, tx.AddJob(job)
-	})
-}
-
 // set checks settings, and makes them the schedule's.
 func (l *locked) set(s models.ScheduleSettings) (err error) {
-	s.Timezone = cmp.Or(s.Timezone, "UTC")
-	if l.rule, err = NewRules(l.tx.Reader).Compile(s.Rule); err != nil {
+	if err := checkLimits(s); err != nil {
 		return err
 	}
-	timed := s.Rule != l.Rule || s.StartsAt != l.StartsAt || s.EndsAt != l.EndsAt
-	switch {
-	case s.GraceSeconds < 1 || s.GraceSeconds > maxGrace:
-		return fault.Errorf(fault.Invalid, "grace_seconds must be from 1 to %d, which is a week", maxGrace)
-	case s.MaxRuns < 0 || s.MaxRuns > maxRuns:
-		return fault.Errorf(fault.Invalid, "max_runs must be from 1 to %d, or left out for no limit", maxRuns)
-	case s.EndsAt != 0 && s.EndsAt < s.StartsAt:
-		return fault.Errorf(fault.Invalid, "the end, %s, is before the start, %s", s.EndsAt, s.StartsAt)
-	case timed && s.Active && SlotAfter(l.rule, s, l.tx.Now()) == 0:
-		return fault.Errorf(fault.Invalid, "the schedule would never fire: its rule has no slot from now, or its start, to its end")
+	// A schedule whose rule has gone bad can still be switched off.
+	if l.Trouble == "" || s.Active || s.Rule != l.Rule {
+		if s.Rule, err = l.setRule(s); err != nil {
+			return err
+		}
 	}
-	if l.RowCount, err = sources.CountRows(s.Rows, MaxRows); err != nil {
-		return fault.Errorf(fault.Invalid, "rows: %w", err)
+	if l.RowCount, err = CountRows(s.Rows); err != nil {
+		return err
 	}
 	if l.RowCount == 0 {
 		s.Rows = nil
 	}
-	key := sha256.Sum256([]byte(l.rule.Canonical()))
-	l.ScheduleSettings, l.RuleKey, l.Description, l.Trouble = s, key[:], l.rule.Describe(), ""
+	l.ScheduleSettings = s
 	return nil
+}
+
+// setRule takes on the rule of some settings, and returns it in the spelling to store.
+func (l *locked) setRule(s models.ScheduleSettings) (_ models.Rule, err error) {
+	rules := NewRules(l.tx.Reader)
+	if l.rule, err = rules.Compile(s.Rule); err != nil {
+		return s.Rule, err
+	}
+	key := sha256.Sum256([]byte(l.rule.Canonical()))
+	timed := !bytes.Equal(key[:], l.RuleKey) || s.StartsAt != l.StartsAt || s.EndsAt != l.EndsAt
+	if timed && s.Active && SlotAfter(l.rule, s, l.tx.Now()) == 0 {
+		return s.Rule, fault.Errorf(fault.Invalid, "the schedule would never fire: its rule has no slot from now, or its start, to its end")
+	}
+	l.RuleKey, l.Description, l.Trouble = key[:], l.rule.Describe(), ""
+	s.Cron, s.WorkdayTime, s.Timezone = strings.TrimSpace(s.Cron), strings.TrimSpace(s.WorkdayTime), l.rule.Zone().String()
+	calendar, err := rules.Calendar(s.Calendar)
+	if calendar != nil {
+		s.Calendar = calendar.Name()
+	}
+	return s.Rule, err
+}
+
+func checkLimits(s models.ScheduleSettings) error {
+	switch {
+	case s.GraceSeconds < 1 || s.GraceSeconds > MaxGrace:
+		return fault.Errorf(fault.Invalid, "grace_seconds must be from 1 to %d, which is a week", MaxGrace)
+	case s.MaxRuns < 0 || s.MaxRuns > MaxRuns:
+		return fault.Errorf(fault.Invalid, "max_runs must be from 1 to %d, or left out for no limit", MaxRuns)
+	case s.EndsAt != 0 && s.EndsAt < s.StartsAt:
+		return fault.Errorf(fault.Invalid, "the end is before the start")
+	}
+	return nil
+}
+
+// Bound makes a start or an end of a time. It refuses one that would be taken for none, or could not be written.
+func Bound(name string, at time.Time) (models.Instant, error) {
+	if at.Unix() < 1 || at.UTC().Year() > 9999 {
+		return 0, fault.Errorf(fault.Invalid, "%s must be after 1 January 1970 and before the year 10000", name)
+	}
+	return models.At(at), nil
+}
+
+// CountRows checks rows for a schedule to capture, which may be nil.
+func CountRows(rows []byte) (int, error) {
+	count, err := sources.CountRows(rows, MaxRows)
+	if err != nil {
+		return 0, fault.Errorf(fault.Invalid, "the rows cannot be captured: %w", err)
+	}
+	return count, nil
 }
 
 func (l *locked) wordConflict(err error) error {

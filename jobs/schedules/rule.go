@@ -3,6 +3,7 @@
 package schedules
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -59,10 +60,10 @@ func (rules Rules) custom(name string, notBuiltIn error) (*timing.Calendar, erro
 	if err != nil {
 		return nil, err
 	}
-	return timing.NewCalendar(row.Name, days)
+	return calendarOf(row.Name, days)
 }
 
-// DaysOf reads what a stored calendar holds.
+// DaysOf reads what a stored calendar holds. Each date may be followed by a space and its name.
 func DaysOf(row models.Calendar) (days timing.Custom, err error) {
 	err = json.Unmarshal(row.Days, &days)
 	return days, err
@@ -84,8 +85,11 @@ type Preview struct {
 	Zone        *time.Location
 }
 
-// MaxPreview is the most times in a preview.
-const MaxPreview = 1000
+// The usual number of times in a preview, and the most.
+const (
+	PreviewTimes = 10
+	MaxPreview   = 1000
+)
 
 // Preview lists up to count slots strictly after a time.
 func (rules Rules) Preview(s models.ScheduleSettings, after models.Instant, count int) (Preview, error) {
@@ -93,7 +97,7 @@ func (rules Rules) Preview(s models.ScheduleSettings, after models.Instant, coun
 		return Preview{}, fault.Errorf(fault.Invalid, "count must be from 1 to %d", MaxPreview)
 	}
 	rule, err := rules.Compile(s.Rule)
-	if err != nil {
+	if err = cmp.Or(err, checkLimits(s)); err != nil {
 		return Preview{}, err
 	}
 	preview := Preview{Description: rule.Describe(), Zone: rule.Zone()}
