@@ -13,6 +13,7 @@ import (
 
 	"github.com/baton/baton/handlers/api"
 	"github.com/baton/baton/handlers/auth"
+	"github.com/baton/baton/handlers/mcp"
 	"github.com/baton/baton/handlers/web"
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/jobs/notify"
@@ -81,10 +82,18 @@ func New(deps Deps) (http.Handler, error) {
 	}
 	api.RegisterHooks(hooks, deps.Triggers)
 
+	assistants, err := newRouter(deps, api.Refuse)
+	if err != nil {
+		return nil, err
+	}
+	assistants.Any(mcp.Path, api.RequireToken(guard.Bearer), gin.WrapH(mcp.New(endpoints, deps.Version)))
+
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case strings.HasPrefix(r.URL.Path, "/api/"):
 			endpoints.ServeHTTP(w, r)
+		case r.URL.Path == mcp.Path:
+			assistants.ServeHTTP(w, r)
 		case strings.HasPrefix(r.URL.Path, triggers.HookPath):
 			hooks.ServeHTTP(w, r)
 		default:

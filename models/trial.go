@@ -10,6 +10,8 @@ import (
 type Trial struct {
 	// Dry leaves out the steps that change something.
 	Dry bool `json:"dry,omitempty"`
+	// Strict leaves out also those that only `changes: false` says are harmless.
+	Strict bool `json:"strict,omitempty"`
 	// Limit is the most records to take; 0 for all.
 	Limit int `json:"limit,omitempty"`
 	// Step is the one step to run, on what From recorded; with no From, on records fetched now.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/baton/baton/cmd/internal/app"
 	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/catalog"
@@ -18,6 +19,7 @@ type runCommand struct {
 	File    string   `arg:"" help:"A process file, in YAML or JSON."`
 	Others  []string `arg:"" optional:"" help:"The files of the processes that it calls, or names in on_failure."`
 	Payload string   `placeholder:"JSON" help:"The job's payload."`
+	DryRun  bool     `help:"Do only the steps that read, and show what the others would have sent."`
 	JSON    bool     `name:"json" help:"Print the summary as JSON."`
 	connectionsFlag
 	AllowCommands bool `env:"BATON_ALLOW_COMMANDS" help:"Let the process run programs on this machine."`
@@ -60,11 +62,7 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 			return err
 		}
 	}
-	request := control.JobRequest{Process: files[0].Name, Cycle: control.None}
-	if r.Payload != "" {
-		request.Payload = []byte(r.Payload)
-	}
-	job, err := a.Control.ScheduleJob(ctx, actor, request)
+	job, err := r.start(ctx, a.Control, actor, files[0].Name)
 	if err != nil {
 		return err
 	}
@@ -80,6 +78,17 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 		return err
 	}
 	return exitStatusOf(run.Status)
+}
+
+func (r runCommand) start(ctx context.Context, commands *control.Control, actor accounts.Actor, process string) (models.Job, error) {
+	var payload []byte
+	if r.Payload != "" {
+		payload = []byte(r.Payload)
+	}
+	if r.DryRun {
+		return commands.Test(ctx, actor, control.TestRequest{Process: process, Payload: payload})
+	}
+	return commands.ScheduleJob(ctx, actor, control.JobRequest{Process: process, Payload: payload, Cycle: control.None})
 }
 
 func exitStatusOf(outcome status.Run) error {

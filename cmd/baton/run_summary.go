@@ -18,6 +18,7 @@ type summary struct {
 	// TotalCost is with its children and remediation.
 	TotalCost money.Amount `json:"total_cost"`
 	Failures  []api.Record `json:"failures"`
+	WouldSend []unsent     `json:"would_send,omitempty"`
 }
 
 // summarise prints a finished run's log and outcome. The store is about to go, so the log is printed whole, with its children's.
@@ -32,7 +33,12 @@ func summarise(c console, read models.Reader, run models.Run, asJSON bool) error
 	if err != nil {
 		return err
 	}
+	unsent, err := unsentOf(read, run)
+	if err != nil {
+		return err
+	}
 	if !asJSON {
+		printUnsent(c, run, unsent)
 		_, err := fmt.Fprintln(c.out, describeOutcome(run, cost))
 		return err
 	}
@@ -40,7 +46,7 @@ func summarise(c console, read models.Reader, run models.Run, asJSON bool) error
 	if err != nil {
 		return err
 	}
-	s := summary{TotalCost: cost, Failures: []api.Record{}}
+	s := summary{TotalCost: cost, WouldSend: unsent, Failures: []api.Record{}}
 	if s.RunInFull, err = api.ReadRunInFull(read, run); err != nil {
 		return err
 	}

@@ -50,14 +50,7 @@ func (s *server) now() models.Instant { return models.At(s.Store.Now()) }
 // Register gives a router over to the API. No path on it, known or not, answers without a token.
 func Register(router *gin.Engine, deps Deps) error {
 	router.RedirectTrailingSlash, router.HandleMethodNotAllowed = false, true
-	router.Use(func(c *gin.Context) {
-		ctx, err := deps.Authenticate(c.Request)
-		if err != nil {
-			Refuse(c, err)
-			return
-		}
-		c.Request = c.Request.WithContext(ctx)
-	})
+	router.Use(RequireToken(deps.Authenticate))
 	router.NoRoute(func(c *gin.Context) {
 		Refuse(c, fault.Errorf(fault.NotFound, "there is no endpoint %s; %s lists them", c.Request.URL.Path, prefix+specPath))
 	})
@@ -93,6 +86,18 @@ func Register(router *gin.Engine, deps Deps) error {
 	}
 	group.GET(specPath, func(c *gin.Context) { c.Data(http.StatusOK, "application/json", spec) })
 	return nil
+}
+
+// RequireToken refuses a request that authenticate does not let in, and gives any other its actor.
+func RequireToken(authenticate func(*http.Request) (context.Context, error)) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		ctx, err := authenticate(c.Request)
+		if err != nil {
+			Refuse(c, err)
+			return
+		}
+		c.Request = c.Request.WithContext(ctx)
+	}
 }
 
 // config starts from nothing, because huma's defaults add a page from a CDN and a $schema to each body.

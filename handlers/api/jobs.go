@@ -59,9 +59,7 @@ func (j newJob) request() (request control.JobRequest, err error) {
 		return request, fault.Errorf(fault.Invalid, "process is missing; it names the process to run")
 	}
 	request = control.JobRequest{Process: j.Process, Cycle: j.Cycle}
-	if string(j.Payload) != "null" {
-		request.Payload = j.Payload
-	}
+	request.Payload = given(j.Payload)
 	if j.UploadID != "" {
 		if request.Upload, err = models.ParseID("upload", j.UploadID); err != nil {
 			return request, fault.Errorf(fault.Invalid, "%w; POST /uploads gives the id", err)

@@ -2,11 +2,14 @@ package api
 
 import (
 	"context"
+	"strconv"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/processes/catalog"
 	"github.com/baton/baton/processes/definition"
 )
@@ -16,11 +19,13 @@ const yamlType = "application/yaml"
 // file is a process file, byte for byte as it was saved.
 type file struct {
 	ContentType string `header:"Content-Type" hidden:"true"`
+	ETag        string `header:"ETag" doc:"Of a draft: its revision"`
 	Body        []byte
 }
 
 type fileInput struct {
 	Name    string `path:"name"`
+	IfMatch string `header:"If-Match" doc:"The ETag of the draft that the text was made from, or \"0\" for a new process; 409 if it has moved on"`
 	RawBody []byte `contentType:"application/yaml"`
 }
 
@@ -47,7 +52,15 @@ func (s *server) fileRoutes() {
 }
 
 func (s *server) saveDraft(ctx context.Context, in *fileInput) (Process, error) {
-	if _, err := s.Catalog.SaveDraft(ctx, auth.ActorOf(ctx), catalog.Edit{Process: in.Name, Source: in.RawBody}); err != nil {
+	edit := catalog.Edit{Process: in.Name, Source: in.RawBody}
+	if in.IfMatch != "" {
+		revision, err := strconv.Atoi(strings.Trim(in.IfMatch, `"`))
+		if err != nil {
+			return Process{}, fault.Errorf(fault.Invalid, "If-Match must be the ETag that came with the draft")
+		}
+		edit.From = &revision
+	}
+	if _, err := s.Catalog.SaveDraft(ctx, auth.ActorOf(ctx), edit); err != nil {
 		return Process{}, err
 	}
 	return s.process(ctx, in.Name)
@@ -55,10 +68,10 @@ func (s *server) saveDraft(ctx context.Context, in *fileInput) (Process, error) 
 
 func (s *server) draft(ctx context.Context, in *byName) (*file, error) {
 	draft, err := s.Store.Read(ctx).Draft(in.Name)
-	return &file{yamlType, draft.Source}, err
+	return &file{yamlType, strconv.Quote(strconv.Itoa(draft.Revision)), draft.Source}, err
 }
 
 func (s *server) version(ctx context.Context, in *versionInput) (*file, error) {
 	version, err := s.Store.Read(ctx).Version(in.Name, in.Number)
-	return &file{yamlType, version.Source}, err
+	return &file{ContentType: yamlType, Body: version.Source}, err
 }

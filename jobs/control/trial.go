@@ -20,6 +20,8 @@ type TestRequest struct {
 	Process string
 	// Real has the steps that change something done too.
 	Real bool
+	// Strict does not take the draft's word, changes: false, for a step being harmless.
+	Strict bool
 	// Rows, a JSON list, replace the source's records. Limit takes the first so many; 0 takes all.
 	Rows  []byte
 	Limit int
@@ -58,7 +60,7 @@ func (c *Control) Test(ctx context.Context, actor accounts.Actor, request TestRe
 		if job.Rows = request.Rows; request.Payload != nil {
 			job.Payload, job.Sealed = request.Payload, nil
 		}
-		job.Trial, job.Remedial = models.Trial{Dry: !request.Real, Limit: request.Limit, Step: request.Step, From: from.ID}, true
+		job.Trial, job.Remedial = models.Trial{Dry: !request.Real, Strict: request.Strict, Limit: request.Limit, Step: request.Step, From: from.ID}, true
 		if job.Version, err = tx.PinDraft(draft); err != nil {
 			return job, err
 		}

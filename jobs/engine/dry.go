@@ -17,7 +17,7 @@ var errDry = errors.New("a dry run leaves the step out")
 // leftOut reports whether this run does not do a step, but only shows it.
 func (o *owner) leftOut(step *definition.Step) bool {
 	_, waits := step.Kind.(steps.Inside)
-	return o.run.Trial.Dry && (step.Effect() == steps.Changes || waits)
+	return o.run.Trial.Dry && (step.Effect() == steps.Changes || waits || o.run.Trial.Strict && step.Kind.Effect() == steps.Changes)
 }
 
 // preview gives what a step would have sent, with errDry.
@@ -55,7 +55,7 @@ func (w *walker) noteDry(step *definition.Step, result *models.StepResult, sent 
 
 // explainDry adds to a fetch's error that it comes of the run being dry, if it does.
 func (o *owner) explainDry(err error) error {
-	if missing, ok := errors.AsType[expression.MissingStep](err); ok && o.unreal[missing.ID] {
+	if missing, ok := errors.AsType[expression.MissingStep](err); ok && o.unreal[missing.ID] && !o.run.Trial.Strict {
 		return fmt.Errorf("the source needs the output of step %s, which a dry run does not do; if that step is harmless, as a sign-in is, give it changes: false", missing.ID)
 	}
 	return err

@@ -3,6 +3,7 @@ package sources
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,7 +127,7 @@ func (w *Walk) judge(setting, path string, absent *absence) error {
 		return nil
 	}
 	finding := fmt.Sprintf("%q leads to %s", path, expression.NoField(absent.name, absent.fields))
-	if w.inRecords(path) || slices.ContainsFunc(absent.fields, func(field string) bool { return misspelt(absent.name, field) }) {
+	if w.inRecords(path) || slices.ContainsFunc(absent.fields, func(field string) bool { return misspelt(absent.name, field) || leadsOn.MatchString(field) }) {
 		return fmt.Errorf("check %q: %s", setting, finding)
 	}
 	if w.Log != nil && !w.InStep {
@@ -134,6 +135,9 @@ func (w *Walk) judge(setting, path string, absent *absence) error {
 	}
 	return nil
 }
+
+// leadsOn matches the name of a field that is the way to the next page, such as next_cursor or @odata.nextLink.
+var leadsOn = regexp.MustCompile(`(?i)(^|\.)next`)
 
 func (w *Walk) inRecords(path string) bool {
 	_, within := follow(path, w.Records)

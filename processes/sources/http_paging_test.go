@@ -139,6 +139,7 @@ func TestPagingThatWouldLoopOrLoseRecordsFails(t *testing.T) {
 		{byOffset, "page 3 holds the same records as page 2", `{"data":[1]}`, `{"data":[2],"at":1}`, `{"data":[2],"at":2}`},
 		{byCursor, "page 2 holds the same records as page 1", `{"data":[1],"next":"a"}`, `{"data":[1],"next":"b"}`},
 		{byCursor, `check "path": "next" leads to no field "next" (it has Next, data); did you mean "Next"?`, `{"data":[1],"Next":"a"}`},
+		{byCursor, `no field "next" (it has data, next_cursor)`, `{"data":[1],"next_cursor":"a"}`},
 		{byLink, `no field "links" (it has _links, data)`, `{"data":[1],"_links":{"next":"m"}}`},
 		{byLastID, `no field "id" (it has ref)`, `{"data":[{"ref":1}]}`},
 		{byLastID, `"has_more" says that there is more, but there is no cursor`, `{"data":[{"id":null}],"has_more":true}`},

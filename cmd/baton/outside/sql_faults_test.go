@@ -262,3 +262,12 @@ func BenchmarkSQLSource(b *testing.B) {
 		}
 	}
 }
+
+func TestSQLiteTakesNoMisspeltColumnForText(t *testing.T) {
+	t.Parallel()
+	r := newDatabase(t, "sqlite")
+	r.do("CREATE TABLE t (amount INT)")
+	if err := r.within(time.Minute, `SELECT "amont" FROM t`); err == nil || !strings.Contains(err.Error(), "amont") {
+		t.Errorf("got %v", err)
+	}
+}

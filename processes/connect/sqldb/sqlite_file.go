@@ -49,8 +49,8 @@ func parseSQLite(dsn string) (database, error) {
 	if path == "" || strings.Contains(path, "://") || strings.Contains(path, "@tcp(") || strings.Contains(path, ":memory:") {
 		return nil, errors.New("dsn must be the path of a file in the files folder, such as shop.db")
 	}
-	// Mode rw makes no file. A wait for a lock ends with the statement's context, long before this timeout.
-	options := url.Values{"mode": {"rw"}, "_defensive": {"1"}, "_pragma": {"busy_timeout(86400000)"}}
+	// Without _dqs=0, a misspelt "column" is read as text. Mode rw makes no file. A wait for a lock ends with the statement's context, long before this timeout.
+	options := url.Values{"mode": {"rw"}, "_defensive": {"1"}, "_dqs": {"0"}, "_pragma": {"busy_timeout(86400000)"}}
 	if slices.Contains(strings.Split(query, "&"), "mode=ro") {
 		options.Set("mode", "ro")
 	}
