@@ -11,6 +11,9 @@ import (
 	"github.com/baton/baton/models/status"
 )
 
+// AwaitsApproval begins the note of a record that an approval holds.
+const AwaitsApproval = "Waiting for approval"
+
 // Approval is a question that holds one record until a person answers it. Its run's lock covers it.
 type Approval struct {
 	ID      ID

@@ -101,6 +101,14 @@ func (r Reader) CycleHolds(process string, before Instant) ([]Hold, error) {
 		Where("runs.status IN ? AND runs.cycle_id IS NOT NULL AND runs.started_at < ?", status.Unfinished(), before))
 }
 
+// ScheduleHolds is CycleHolds for schedules that skip overlaps. The period is the mean gap between the slots since the run began.
+func (r Reader) ScheduleHolds(process string, before Instant) ([]Hold, error) {
+	return all[Hold](matching(r.db, "s.process", process).Table("schedules s").
+		Select("runs.*, CAST((s.next_run_at - runs.started_at) / (s.overlapped + s.missed + 1) AS SIGNED) * ? AS period", int64(time.Millisecond)).
+		Joins("JOIN runs ON runs.id = s.slot_run_id OR runs.id = s.last_run_id").
+		Where("s.overlapped > 0 AND s.skip_overlap AND s.next_run_at > 0 AND runs.finished_at = 0 AND runs.started_at < ?", before))
+}
+
 // LastDelayed is the record of a run that is delayed the longest, without its input. It is zero if there is none.
 func (r Reader) LastDelayed(run ID) (last Record, err error) {
 	err = byStatus(records(r.db, run)).Omit("input", "sealed").Where("status = ?", status.RecordDelayed).Order("wake_at DESC, idx DESC").Limit(1).Find(&last).Error

@@ -13,7 +13,7 @@ type Lineage struct {
 	ParentRunID ID
 	// ParentIndex is the parent's record whose step made the job.
 	ParentIndex int
-	// Awaited says that this record is parked until the run has finished.
+	// Awaited says that this record is parked until the run has finished. A person's Resume of such a run keeps it, with no parent.
 	Awaited bool
 	// Depth counts the runs above it.
 	Depth int

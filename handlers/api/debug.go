@@ -11,6 +11,8 @@ import (
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/fault"
+	"github.com/baton/baton/processes/audit"
+	"github.com/baton/baton/processes/definition"
 )
 
 type testSettings struct {
@@ -30,6 +32,33 @@ type testInput struct {
 
 func (s *server) debugRoutes() {
 	handle(s, route{at: "POST /processes/{name}/test", role: accounts.Editor, id: "testProcess", summary: "Run the draft as a test", status: http.StatusCreated}, s.test)
+	handle(s, route{at: "GET /processes/{name}/audit", role: accounts.Viewer, id: "auditProcess", summary: "List what the dependency audit finds in the draft"}, s.audit)
+}
+
+// Finding is something that the dependency audit has found.
+type Finding struct {
+	Severity string `json:"severity" enum:"error,warning"`
+	Step     string `json:"step" doc:"Empty for the source or the whole process"`
+	Message  string `json:"message"`
+}
+
+type auditQuery struct {
+	Name  string `path:"name"`
+	Limit int    `query:"limit" doc:"Has no effect: the findings come in one page"`
+}
+
+func (s *server) audit(ctx context.Context, in *auditQuery) (list List[Finding], err error) {
+	draft, err := s.Store.Read(ctx).Draft(in.Name)
+	if err != nil {
+		return list, err
+	}
+	process, err := definition.Parse(draft.Source)
+	if err != nil {
+		return list, err
+	}
+	findings, err := s.Catalog.Audit(ctx, process)
+	list.Items = each(findings, func(f audit.Finding) Finding { return Finding{string(f.Severity), f.Step, f.Message} })
+	return list, err
 }
 
 func (s *server) test(ctx context.Context, in *testInput) (_ Job, err error) {

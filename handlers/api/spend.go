@@ -8,7 +8,6 @@ import (
 
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/jobs/spend"
-	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/money"
@@ -73,19 +72,12 @@ func (s *server) getSpend(ctx context.Context, in *spendQuery) (Spend, error) {
 }
 
 func (s *server) setSpend(ctx context.Context, in *struct{ Body spendSettings }) (Spend, error) {
-	wanted := models.SpendSettings{Timezone: in.Body.Timezone}
-	switch limit := in.Body.DailyLimit; {
-	case limit.value != nil:
-		wanted.DailyLimit = &limit.value.Amount
-	case limit.given:
-	case wanted.Timezone == "":
+	wanted := spend.Change{Timezone: in.Body.Timezone, KeepLimit: !in.Body.DailyLimit.given}
+	if wanted.KeepLimit && wanted.Timezone == "" {
 		return Spend{}, fault.Errorf(fault.Invalid, "give daily_limit, timezone or both; daily_limit: null removes the limit")
-	default:
-		old, err := s.Store.Read(ctx).SpendSettings()
-		if err != nil {
-			return Spend{}, err
-		}
-		wanted.DailyLimit = old.DailyLimit
+	}
+	if limit := in.Body.DailyLimit.value; limit != nil {
+		wanted.Limit = &limit.Amount
 	}
 	if err := spend.Set(ctx, s.Store, auth.ActorOf(ctx), wanted); err != nil {
 		return Spend{}, err

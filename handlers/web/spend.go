@@ -3,7 +3,6 @@ package web
 import (
 	"github.com/baton/baton/handlers/auth"
 	"github.com/baton/baton/jobs/spend"
-	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/money"
 	"github.com/baton/baton/views"
@@ -29,7 +28,7 @@ func showSpend(v *visit) error {
 func setSpendLimit(v *visit) error {
 	limit, refusal := typedLimit(v.field("daily_limit"))
 	if refusal == nil {
-		refusal = spend.Set(v.ctx, v.Store, v.frame.Actor, models.SpendSettings{DailyLimit: limit, Timezone: v.field("timezone")})
+		refusal = spend.Set(v.ctx, v.Store, v.frame.Actor, spend.Change{Limit: limit, Timezone: v.field("timezone")})
 	}
 	if refusal == nil {
 		return v.redirect("/spend", views.SpendLimitSaved)

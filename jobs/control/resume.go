@@ -27,7 +27,8 @@ func (c *Control) Resume(ctx context.Context, actor accounts.Actor, id models.ID
 			if err := checkResumable(*run); err != nil {
 				return err
 			}
-			run.ResumeJobID, job.ByHand = job.ID, true
+			// Its parent may yet follow the run here, so this one too is resumed only whole.
+			run.ResumeJobID, job.ByHand, job.Awaited = job.ID, true, run.Awaited
 			job.Selection, err = selection.resolve(tx.Reader, *run)
 			return err
 		})

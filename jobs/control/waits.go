@@ -23,7 +23,7 @@ type Wait struct {
 }
 
 // Approval reports whether the records wait for a person's answer.
-func (w Wait) Approval() bool { return w.Reason == "Waiting for approval" }
+func (w Wait) Approval() bool { return w.Reason == models.AwaitsApproval }
 
 // Limited reports whether the records wait for a spend limit, so that UnpauseRun tries them at once.
 func (w Wait) Limited() bool { return w.Reason == spend.Waiting }

@@ -58,7 +58,7 @@ func (d desk) Ask(question steps.Question) (any, error) {
 	case approval.Status != status.ApprovalOpen:
 		return nil, errors.New("the approval expired before anyone answered")
 	}
-	return nil, &steps.Park{Until: approval.ExpiresAt.Time(), Reason: "Waiting for approval: " + approval.Message}
+	return nil, &steps.Park{Until: approval.ExpiresAt.Time(), Reason: models.AwaitsApproval + ": " + approval.Message}
 }
 
 // lastAsked returns the approval that the step asked for before, or a zero one. It closes one whose time is over.

@@ -35,7 +35,7 @@ func (l *Locked) signal() error {
 
 // WakeParent tells the record that waits for a child, if one does, that the child has ended.
 func WakeParent(tx *models.Tx, child models.Lineage) error {
-	if !child.Awaited {
+	if !child.Awaited || child.ParentRunID.IsZero() {
 		return nil
 	}
 	parent, err := LockByID(tx, child.ParentRunID)

@@ -27,7 +27,7 @@ type holder struct {
 }
 
 func holders() []holder {
-	return []holder{{"cycle", models.Reader.CycleHolds}}
+	return []holder{{"cycle", models.Reader.CycleHolds}, {"schedule", models.Reader.ScheduleHolds}}
 }
 
 // Stall is a run that has kept the next from starting for too long.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/baton/baton/jobs/notify"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
@@ -98,7 +99,8 @@ func (f *Firing) overlaps() (bool, error) {
 // skip counts the slots from one up to a time as skipped, shows that in History, and arms the next.
 func (f *Firing) skip(count *int, first, until models.Instant) error {
 	last := min(until, cmp.Or(f.EndsAt, until))
-	*count += 1 + f.rule.Count(first.Time(), last.Time())
+	slots := 1 + f.rule.Count(first.Time(), last.Time())
+	*count += slots
 	entry, err := f.skipEntry(first)
 	if err != nil {
 		return err
@@ -107,7 +109,13 @@ func (f *Firing) skip(count *int, first, until models.Instant) error {
 	if err := f.tx.SaveRun(entry); err != nil {
 		return err
 	}
-	return f.arm(until)
+	if err := f.arm(until); err != nil || count != &f.Missed {
+		return err
+	}
+	return notify.SlotMissed(f.tx, notify.Miss{
+		Process: f.Process, RunID: entry.ID, Slots: slots, NextAt: f.NextRunAt,
+		Reason: fmt.Sprintf("No worker could take the schedule %q in time", f.Description),
+	})
 }
 
 // skipEntry returns the run that stands for the slots skipped in a row. It has a job, so that it can be requeued.

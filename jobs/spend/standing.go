@@ -1,13 +1,14 @@
 package spend
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
-	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/money"
+	"github.com/baton/baton/processes/timing"
 )
 
 // Standing is what has been spent, against the workspace's limit.
@@ -39,22 +40,31 @@ func Read(r models.Reader, now models.Instant, days int) (s Standing, err error)
 	return s, err
 }
 
-// Set replaces the workspace's limit, and its zone if one is given. It wakes no record, so raising a limit spends nothing.
-func Set(ctx context.Context, store *models.Store, actor accounts.Actor, wanted models.SpendSettings) error {
+// Change is a change to the workspace's settings.
+type Change struct {
+	// Limit is nil for none. KeepLimit leaves it as it is, and so does an empty Timezone the zone.
+	Limit     *money.Amount
+	KeepLimit bool
+	Timezone  string
+}
+
+// Set changes the workspace's limit or zone. It wakes no record, so raising a limit spends nothing.
+func Set(ctx context.Context, store *models.Store, actor accounts.Actor, change Change) error {
 	if err := actor.Require(accounts.Admin, "setting the spend limit"); err != nil {
 		return err
 	}
-	if _, err := time.LoadLocation(wanted.Timezone); err != nil || wanted.Timezone == "Local" {
-		return fault.Errorf(fault.Invalid, "%.100q is not a timezone; use a name such as Europe/Berlin or UTC", wanted.Timezone)
-	}
 	return store.Write(ctx, func(tx *models.Tx) error {
-		old, err := tx.LockSpend()
+		settings, err := tx.LockSpend()
 		if err != nil {
 			return err
 		}
-		if wanted.Timezone == "" {
-			wanted.Timezone = old.Timezone
+		zone, err := timing.LoadZone(cmp.Or(change.Timezone, settings.Timezone))
+		if err != nil {
+			return err
 		}
-		return tx.SaveSpendSettings(wanted)
+		if settings.Timezone = zone.String(); !change.KeepLimit {
+			settings.DailyLimit = change.Limit
+		}
+		return tx.SaveSpendSettings(settings)
 	})
 }

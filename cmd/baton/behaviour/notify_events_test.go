@@ -149,3 +149,22 @@ func TestResumingSomeRecordsLeavesTheRestInNeedOfAttention(t *testing.T) {
 		r.heard("partial×1 failed×1 recovered×2")
 	})
 }
+
+func TestAScheduleTellsOfItsStallAndOfSlotsThatItMissed(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.publish(steps(`{id: sign, approval: Pay it?}`), "notify: [{url: OFFICE/hook, events: [stalled, slot_missed]}]")
+		s := r.arm(hourly)
+		r.await(r.pass(s, 0), status.RunWaiting)
+		for range 3 {
+			r.pass(s, 0)
+		}
+		r.same("stalls after three hours", len(r.survey().Stalls), 0)
+		r.pass(s, time.Second)
+		r.travel(time.Minute)
+		r.says(r.heard("stalled×1").Cause, "held the schedule", "Pay it?")
+		r.stopWorker()
+		r.travel(150 * time.Minute)
+		r.startWorker()
+		r.says(r.heard("stalled×1 slot_missed×2").Cause, "No worker")
+	})
+}

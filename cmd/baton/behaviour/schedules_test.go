@@ -91,10 +91,10 @@ func TestSlotsMissedWhileDownAreSkippedInOneEntry(t *testing.T) {
 	inBothModes(t, func(r *rig) {
 		r.publish(steps(stamp))
 		s := r.arm(hourly, func(s *settings) { s.MaxRuns = 1 })
-		for _, hours := range []time.Duration{3, 1} {
+		for _, down := range []time.Duration{3 * time.Hour, time.Hour} {
 			before := r.reread(s).NextRunAt
 			r.cutOff()
-			r.travel(hours * time.Hour)
+			r.travel(down)
 			r.startWorker()
 			r.until("the skip", func() bool { return r.reread(s).NextRunAt != before })
 		}

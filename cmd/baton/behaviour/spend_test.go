@@ -15,7 +15,7 @@ import (
 
 // limit sets the workspace's daily limit, in whole units.
 func (r *rig) limit(units money.Amount, zone string) {
-	check(spend.Set(r.ctx, r.Store, admin, models.SpendSettings{DailyLimit: new(units * 1e6), Timezone: zone}))
+	check(spend.Set(r.ctx, r.Store, admin, spend.Change{Limit: new(units * 1e6), Timezone: zone}))
 }
 
 func (r *rig) spent() spend.Standing { return must(spend.Read(r.read(), models.At(r.Store.Now()), 30)) }
