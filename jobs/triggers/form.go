@@ -78,6 +78,10 @@ func decode(decoder transform.Transformer, raw string) (string, error) {
 }
 
 func fromParts(body []byte, boundary string) ([]byte, error) {
+	// The reader takes a form that stops just after a boundary for a whole one.
+	if !bytes.Contains(body, []byte("--"+boundary+"--")) {
+		return nil, errors.New("the multipart form does not end with the boundary that Content-Type names")
+	}
 	var f form
 	for parts := multipart.NewReader(bytes.NewReader(body), boundary); ; {
 		part, err := parts.NextPart()
