@@ -73,10 +73,9 @@ func storedTrigger(query *gorm.DB, id ID) (StoredTrigger, error) {
 // StoredTrigger finds a trigger by id.
 func (r Reader) StoredTrigger(id ID) (StoredTrigger, error) { return storedTrigger(r.db, id) }
 
-// WebhookOf finds the webhook whose token has a digest, if there is one.
-func (r Reader) WebhookOf(tokenDigest []byte) (hook StoredTrigger, found bool, err error) {
-	result := r.db.Where("token_digest = ?", tokenDigest).Limit(1).Find(&hook)
-	return hook, result.RowsAffected > 0, result.Error
+// WebhooksOf finds the webhooks whose tokens have one of some digests.
+func (r Reader) WebhooksOf(tokenDigests [][]byte) ([]StoredTrigger, error) {
+	return all[StoredTrigger](r.db.Where("token_digest IN ?", tokenDigests))
 }
 
 // Triggers lists the triggers of a process or, given none, of all, oldest first.

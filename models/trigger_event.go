@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/baton/baton/models/status"
 )
@@ -22,6 +23,15 @@ type TriggerEvent struct {
 	Pattern       string
 	Size, Changed int64
 }
+
+func (e TriggerEvent) size() int { return len(e.Name) + len(e.Pattern) }
+
+// Convoy serves the requests that are waiting together, for work that Share does not fit: a webhook's deliveries
+// look for all their keys at once, and a key that another server holds must keep no run waiting.
+type Convoy[T any] struct{ convoy[T] }
+
+// Join returns once serve, of this caller or another, has been called with the request.
+func (c *Convoy[T]) Join(request T, serve func([]T)) { c.join(request, serve) }
 
 // Fired is an event with its job.
 type Fired struct {
@@ -83,11 +93,10 @@ func (tx *Tx) AddFired(fired []Fired) error {
 	}
 	// Two servers that were sent the same keys lock them in the same order.
 	slices.SortFunc(made, func(a, b Job) int { return bytes.Compare(a.UniqueKey, b.UniqueKey) })
-	if err := inBatches(tx, made, func(rows []Job) error { return tx.db.Create(rows).Error }); err != nil {
+	if err := insert(tx, made, clause.OnConflict{}); err != nil {
 		return err
 	}
-	events := mapped(fired, func(f Fired) TriggerEvent { return f.TriggerEvent })
-	return inBatches(tx, events, func(rows []TriggerEvent) error { return tx.db.Create(rows).Error })
+	return insert(tx, mapped(fired, func(f Fired) TriggerEvent { return f.TriggerEvent }), clause.OnConflict{})
 }
 
 // CountHeldEvents counts the jobs of a process's triggers that wait for it to be unpaused.

@@ -3,28 +3,27 @@ package triggers
 import (
 	"bytes"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/fault"
 )
 
-const (
-	// groupSize and groupBytes keep a transaction short. A larger payload has one to itself.
-	groupSize  = 256
-	groupBytes = 1 << 20
-	// sharedWriters is how many transactions a server has open for one webhook, on a store that takes several at once.
-	sharedWriters = 4
-)
+// A payload over smallPayload has a transaction to itself, which keeps shared ones short.
+const smallPayload = 64 << 10
 
-// delivery is a request that has passed its webhook's checks.
+var errNotStored = fault.Errorf(fault.Unavailable, "a webhook's event was not stored in time")
+
+// delivery is a request to a webhook.
 type delivery struct {
+	// waiting ends when the sender is no longer waiting for the store.
+	waiting            context.Context
+	tokenDigest        []byte
 	hook               models.StoredTrigger
 	event              models.TriggerEvent
 	payload, uniqueKey []byte
-	// waiting ends when the sender is no longer waiting for an answer.
-	waiting  context.Context
-	answered chan answer
+	answer
 }
 
 type answer struct {
@@ -32,84 +31,75 @@ type answer struct {
 	err error
 }
 
-// intake is the group commit of deliveries. A writer takes whatever waits for one webhook and stores it in one
-// transaction; it never waits for more. Its locks are shared, so neither servers nor webhooks queue behind one another.
+// intake lets the deliveries that come together share one query for their webhooks, and those of one webhook
+// share a commit. That takes only shared locks, so neither servers nor webhooks queue behind one another.
 type intake struct {
-	store *models.Store
-	mu    sync.Mutex
-	// lines has the webhooks that have a writer at work.
-	lines map[models.ID]*line
+	store   *models.Store
+	lookups models.Convoy[*delivery]
+	// commits has a Convoy for each webhook, by id.
+	commits sync.Map
 }
 
-type line struct {
-	waiting []*delivery
-	writers int
-}
-
-// submit returns a delivery's job once it is durable.
-func (in *intake) submit(ctx context.Context, d *delivery) (models.Job, error) {
+// ride has a convoy serve a delivery. Those whose senders have given up by then, and will send again, are left out.
+func (d *delivery) ride(ctx context.Context, convoy *models.Convoy[*delivery], serve func(context.Context, []*delivery)) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTime)
 	defer cancel()
-	d.waiting, d.answered = ctx, make(chan answer, 1)
-	in.mu.Lock()
-	l := in.lines[d.hook.ID]
-	if l == nil {
-		l = new(line)
-		in.lines[d.hook.ID] = l
-	}
-	l.waiting = append(l.waiting, d)
-	if l.writers == 0 || l.writers < sharedWriters && !in.store.Exclusive() {
-		l.writers++
-		go in.drain(d.hook.ID, l)
-	}
-	in.mu.Unlock()
-	select {
-	case a := <-d.answered:
-		return a.job, a.err
-	case <-ctx.Done():
-		return models.Job{}, fault.Errorf(fault.Unavailable, "storing a webhook's event: %w", ctx.Err())
-	}
+	d.waiting, d.err = ctx, errNotStored
+	convoy.Join(d, func(group []*delivery) {
+		ctx, cancel := context.WithTimeout(context.Background(), storeTime)
+		defer cancel()
+		if group = slices.DeleteFunc(group, func(d *delivery) bool { return d.waiting.Err() != nil }); len(group) > 0 {
+			serve(ctx, group)
+		}
+	})
+	return d.err
 }
 
-func (in *intake) drain(hook models.ID, l *line) {
-	for group := in.next(hook, l); len(group) > 0; group = in.next(hook, l) {
-		answers, err := in.write(group)
+// find fills in a delivery's webhook.
+func (in *intake) find(ctx context.Context, d *delivery) error {
+	return d.ride(ctx, &in.lookups, func(ctx context.Context, group []*delivery) {
+		digests := make([][]byte, len(group))
 		for i, d := range group {
-			if err != nil {
-				d.answered <- answer{err: err}
-			} else {
-				d.answered <- answers[i]
+			digests[i] = d.tokenDigest
+		}
+		hooks, err := in.store.Read(ctx).WebhooksOf(digests)
+		for _, d := range group {
+			if d.err = err; err == nil {
+				d.hook, d.err = hookOf(hooks, d.tokenDigest)
 			}
 		}
-	}
+	})
 }
 
-// next takes a group from the line, or ends the writer. It drops those whose senders have given up, and will send again.
-func (in *intake) next(hook models.ID, l *line) (group []*delivery) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	for size := 0; len(l.waiting) > 0 && len(group) < groupSize; l.waiting[0], l.waiting = nil, l.waiting[1:] {
-		d := l.waiting[0]
-		if size += len(d.payload); size > groupBytes && len(group) > 0 {
-			break
-		}
-		if d.waiting.Err() == nil {
-			group = append(group, d)
+func hookOf(hooks []models.StoredTrigger, tokenDigest []byte) (models.StoredTrigger, error) {
+	for _, hook := range hooks {
+		if bytes.Equal(hook.TokenDigest, tokenDigest) {
+			return hook, nil
 		}
 	}
-	if len(group) == 0 {
-		if l.writers--; l.writers == 0 {
-			delete(in.lines, hook)
-		}
+	return models.StoredTrigger{}, errUnknown
+}
+
+// submit gives a delivery its job, and returns once that is durable.
+func (in *intake) submit(ctx context.Context, d *delivery) error {
+	convoy := new(models.Convoy[*delivery])
+	if len(d.payload) <= smallPayload {
+		shared, _ := in.commits.LoadOrStore(d.hook.ID, convoy)
+		convoy = shared.(*models.Convoy[*delivery])
 	}
-	return group
+	return d.ride(ctx, convoy, func(ctx context.Context, group []*delivery) {
+		answers, err := in.write(ctx, group)
+		for i, d := range group {
+			if d.err = err; err == nil {
+				d.answer = answers[i]
+			}
+		}
+	})
 }
 
 // write tries again when another writer has stored one of the keys meanwhile, and once when the store seems to
 // have failed. It may have committed even so, and a sender without a key would then get a second run.
-func (in *intake) write(group []*delivery) ([]answer, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), storeTime)
-	defer cancel()
+func (in *intake) write(ctx context.Context, group []*delivery) ([]answer, error) {
 	for tries, failed := 0, false; ; tries++ {
 		answers, err := models.Change(ctx, in.store, func(tx *models.Tx) ([]answer, error) { return accept(tx, group) })
 		switch code := fault.CodeOf(err); {
@@ -117,7 +107,7 @@ func (in *intake) write(group []*delivery) ([]answer, error) {
 			return nil, errUnknown
 		case code == fault.Conflict && tries <= len(group):
 		case code == fault.Conflict:
-			return nil, fault.Errorf(fault.Unavailable, "storing a webhook's event: %w", err)
+			return nil, errNotStored
 		case code == fault.Unavailable && !failed:
 			failed = true
 		default:
@@ -144,7 +134,7 @@ func accept(tx *models.Tx, group []*delivery) ([]answer, error) {
 	var fresh []models.Fired
 	for i, d := range group {
 		switch fired, repeated := known[string(d.uniqueKey)]; {
-		case !bytes.Equal(hook.TokenDigest, d.hook.TokenDigest):
+		case !bytes.Equal(hook.TokenDigest, d.tokenDigest):
 			answers[i].err = errUnknown
 		case repeated && !bytes.Equal(fired.Digest, d.event.Digest):
 			answers[i].err = fault.Errorf(fault.Conflict, "the %s %q came before with another body, and made job %s; a new event needs a new key",

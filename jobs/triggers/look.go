@@ -16,6 +16,9 @@ import (
 // clockSlack allows for a file's time being in whole seconds, or in steps of two.
 const clockSlack = 2 * time.Second
 
+// groupSize is the most changes in one transaction, which keeps it short.
+const groupSize = 256
+
 var errStale = fault.Errorf(fault.Conflict, "the watch has changed meanwhile")
 
 // change is what a look has to put on record about one file.

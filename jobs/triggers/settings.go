@@ -53,7 +53,7 @@ func (t *Triggers) apply(s Settings, trigger *models.StoredTrigger) error {
 		trigger.Title = title
 	}
 	if s.Active != nil && *s.Active != trigger.Active {
-		// A watch that is switched on again looks at once, however long it had been failing.
+		// A watch that is switched on again starts afresh, however long it had been failing.
 		trigger.Active, trigger.Problem, trigger.ProblemAt = *s.Active, "", 0
 	}
 	if trigger.Type == models.FolderTrigger {

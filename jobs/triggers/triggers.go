@@ -16,7 +16,7 @@ type Triggers struct {
 
 // New returns one that has not started.
 func New(parts jobs.Parts) *Triggers {
-	return &Triggers{Parts: parts, intake: intake{store: parts.Store, lines: map[models.ID]*line{}}}
+	return &Triggers{Parts: parts, intake: intake{store: parts.Store}}
 }
 
 // fire makes the job for an event, whose id has been chosen. The process must be held, or a pause could pass the job by.

@@ -47,34 +47,26 @@ func (t *Triggers) issueToken(hook *models.Webhook) {
 
 // Receive takes a request to a webhook's URL, and returns its job once that is durable. A repeated key gives the job
 // that it gave before. The body is read only for a webhook that is on. No error holds the token.
-func (t *Triggers) Receive(ctx context.Context, token string, header http.Header, body func() ([]byte, error)) (job models.Job, err error) {
-	d := &delivery{event: models.TriggerEvent{JobID: models.NewID(), At: t.Now()}}
-	var found bool
-	err = jobs.Within(ctx, storeTime, func(ctx context.Context) (err error) {
-		d.hook, found, err = t.Store.Read(ctx).WebhookOf(digestOf([]byte(token)))
-		return err
-	})
-	switch {
-	case err != nil:
-		return job, err
-	case !found:
-		return job, errUnknown
-	case !d.hook.Active:
-		err = errOff
-	default:
-		err = t.open(d, header, body)
+func (t *Triggers) Receive(ctx context.Context, token string, header http.Header, body func() ([]byte, error)) (models.Job, error) {
+	d := &delivery{tokenDigest: digestOf([]byte(token)), event: models.TriggerEvent{JobID: models.NewID(), At: t.Now()}}
+	if err := t.intake.find(ctx, d); err != nil {
+		return models.Job{}, err
 	}
+	err := t.open(d, header, body)
 	if err == nil {
-		job, err = t.intake.submit(ctx, d)
+		err = t.intake.submit(ctx, d)
 	}
 	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.Forbidden || code == fault.Conflict {
 		t.noteRefusal(ctx, d.hook, err)
 	}
-	return job, err
+	return d.job, err
 }
 
 // open checks a request, and fills in the delivery from it.
 func (t *Triggers) open(d *delivery, header http.Header, read func() ([]byte, error)) error {
+	if !d.hook.Active {
+		return errOff
+	}
 	body, err := read()
 	if err != nil {
 		return err

@@ -1,12 +1,14 @@
 package behaviour
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -110,6 +112,33 @@ func TestAWatchStartsOneRunForEachNewFileAcrossWorkersAndRestarts(t *testing.T) 
 		r.awaitEvents(watch, 14)
 		must(r.Triggers.Delete(r.ctx, admin, watch))
 		r.same("files remembered", r.remembered(watch), 0)
+	})
+}
+
+func TestWorkersThatSeeAFileAtTheSameMomentStartOneRun(t *testing.T) {
+	inBothModes(t, func(base *rig) {
+		r := localTray(base)
+		r.publish(noteFile)
+		watch := r.watch("in")
+		ctx, stop := context.WithCancel(r.ctx)
+		var others sync.WaitGroup
+		defer others.Wait()
+		defer stop()
+		for range 3 {
+			other := r.another()
+			others.Go(func() { other.Triggers.Run(ctx) })
+		}
+		r.put("in/a.csv", "x")
+		r.until("the file to be seen", func() bool { return r.shown(watch).Waiting == 1 })
+		// Each worker looks, and then waits for this lock.
+		check(r.Store.Write(r.ctx, func(tx *models.Tx) error {
+			_, err := tx.LockTrigger(watch)
+			r.travel(2 * time.Second)
+			r.settle()
+			return err
+		}))
+		r.awaitEvents(watch, 1)
+		r.stillHas(watch, 1)
 	})
 }
 

@@ -128,7 +128,9 @@ func TestADeliveryThatComesManyTimesAtOnceRunsOnce(t *testing.T) {
 		r.says(hook.expect(409, `{"id": 99}`, "X-GitHub-Delivery: e1"), `\"e1\" came before with another body`)
 
 		r.same("a key in other letters is another", hook.deliver(`{"id": 1}`, "X-GitHub-Delivery: E1").ID, r.events(hook.id)[0].JobID)
-		r.same("without a key each is new", hook.deliver(`{"id": 1}`).ID != hook.deliver(`{"id": 1}`).ID, true)
+		hook.deliver(`{"id": 1}`)
+		hook.deliver(`{"id": 1}`)
+		r.same("events, with those that have no key", len(r.events(hook.id)), keys+3)
 		second := r.webhook(triggers.Settings{})
 		r.same("each webhook has its own keys", second.deliver(`{"id": 99}`, "Idempotency-Key: e1").ID, r.events(second.id)[0].JobID)
 	})
