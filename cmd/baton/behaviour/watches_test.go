@@ -32,11 +32,13 @@ func (r *tray) watch(path string) models.ID {
 	return must(r.Triggers.Add(r.ctx, admin, r.watchRequest(path))).ID
 }
 
-// hurry lets time pass quickly until something is done.
+// hurry lets time pass quickly until something is done, bar while a job holds a lease.
 func (r *rig) hurry(what string, done func() bool) {
 	r.t.Helper()
 	r.until(what, func() bool {
-		r.leap(100 * time.Millisecond)
+		if len(must(r.read().AbandonedJobs(models.Never))) == 0 {
+			r.travel(100 * time.Millisecond)
+		}
 		return done()
 	})
 }
@@ -105,7 +107,7 @@ func TestAWatchStartsOneRunForEachNewFileAcrossWorkersAndRestarts(t *testing.T) 
 
 		r.switchTrigger(watch, false)
 		r.put("in/later.csv", "x")
-		r.leap(5 * time.Second)
+		r.travel(2 * time.Second)
 		r.settle()
 		r.same("files seen while it is off", r.remembered(watch), 12)
 		r.switchTrigger(watch, true)
