@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/baton/baton/cmd/internal/app"
@@ -16,6 +17,8 @@ import (
 	"github.com/baton/baton/configs"
 	"github.com/baton/baton/configs/examples"
 	"github.com/baton/baton/jobs/control"
+	"github.com/baton/baton/jobs/schedules"
+	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/processes/catalog"
 	"github.com/baton/baton/processes/connect"
@@ -104,18 +107,28 @@ func startSamples(ctx context.Context, a *app.App, connections []*connect.Connec
 			return fmt.Errorf("adding the sample connection %s: %w", connection.Name, err)
 		}
 	}
+	var published []string
 	for _, name := range names {
 		source, err := examples.Files.ReadFile(name)
 		if err != nil {
 			return err
 		}
 		draft, err := a.Catalog.SaveDraft(ctx, actor, catalog.Edit{Source: source, Publish: true})
-		if err == nil {
-			_, err = a.Control.ScheduleJob(ctx, actor, control.JobRequest{Process: draft.Process})
-		}
 		if err != nil {
+			return fmt.Errorf("publishing the sample %s: %w", name, err)
+		}
+		published = append(published, draft.Process)
+	}
+	for _, name := range published {
+		if strings.HasPrefix(name, "close-") {
+			continue // month-end-close starts those
+		}
+		if _, err := a.Control.ScheduleJob(ctx, actor, control.JobRequest{Process: name}); err != nil {
 			return fmt.Errorf("starting the sample %s: %w", name, err)
 		}
 	}
-	return nil
+	thirdWorkingDay := schedules.Defaults()
+	thirdWorkingDay.Rule = models.Rule{WorkdayDay: 3, WorkdayTime: "09:00", Calendar: "de", Timezone: "Europe/Berlin"}
+	_, err = a.Schedules.Create(ctx, actor, "month-end-close", thirdWorkingDay)
+	return err
 }

@@ -45,6 +45,7 @@ func TestTheDemoPrintsASignedInLinkAndShowsEveryOutcomeAndItsMail(t *testing.T) 
 		"invoice-reminders": status.RunSucceeded, "overdue-invoices": status.RunPartial,
 		"bank-payments": status.RunFailed, "supplier-prices": status.RunRetryScheduled, "delivery-notices": status.RunWaiting,
 		"supplier-statement": status.RunSucceeded, "company-sync": status.RunSucceeded, "appointment-reminders": status.RunSucceeded,
+		"close-bank": status.RunSucceeded, "month-end-close": status.RunWaiting,
 	}
 	for process, outcome := range outcomes {
 		err := client.Until(ctx, func() (bool, error) {

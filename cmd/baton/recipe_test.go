@@ -18,9 +18,6 @@ import (
 	"github.com/baton/baton/cmd/internal/client"
 	"github.com/baton/baton/cmd/internal/mailbox"
 	"github.com/baton/baton/configs/examples"
-	"github.com/baton/baton/jobs/control"
-	"github.com/baton/baton/models"
-	"github.com/baton/baton/models/accounts"
 	"github.com/baton/baton/models/status"
 )
 
@@ -28,12 +25,11 @@ import (
 // Its process is paused, so that it runs only when the test says.
 type recipe struct {
 	*backoffice.Site
-	t       *testing.T
-	ctx     context.Context
-	api     *client.Client
-	control *control.Control
-	name    string
-	files   string
+	t     *testing.T
+	ctx   context.Context
+	api   *client.Client
+	name  string
+	files string
 	// ahead moves both clocks, and skew the back office's alone.
 	ahead, skew atomic.Int64
 	// traps holds a func for a "METHOD /path", to be called before its next request is answered.
@@ -71,16 +67,20 @@ func startRecipe(t *testing.T, name string) *recipe {
 		r.check(a.Close())
 	})
 
-	r.api, r.control = client.New(server.URL, options.AdminToken), a.Control
+	r.api = client.New(server.URL, options.AdminToken)
 	for _, connection := range r.Connections(office.URL) {
 		r.check(r.api.SaveConnection(ctx, connection))
 	}
-	file, err := examples.Files.ReadFile(name + ".yaml")
-	r.check(err)
-	_, err = r.api.Publish(ctx, name, string(file))
-	r.check(err)
+	r.publish(name)
 	r.check(r.api.Do(ctx, http.MethodPost, "/processes/"+name+"/pause", nil, nil))
 	return r
+}
+
+func (r *recipe) publish(name string) {
+	file, err := examples.Files.ReadFile(name + ".yaml")
+	r.check(err)
+	_, err = r.api.Publish(r.ctx, name, string(file))
+	r.check(err)
 }
 
 func (r *recipe) check(err error) {
@@ -128,11 +128,9 @@ func (r *recipe) run(outcome status.Run) client.Run {
 
 func (r *recipe) resume(run client.Run, outcome status.Run) client.Run {
 	r.t.Helper()
-	id, err := models.ParseID("run", run.ID)
-	r.check(err)
-	job, err := r.control.Resume(r.ctx, accounts.Actor{Name: "the test", Role: accounts.Operator}, id, control.Selection{})
-	r.check(err)
-	return r.await(client.Job{ID: job.ID.String()}, outcome)
+	var job client.Job
+	r.check(r.api.Do(r.ctx, http.MethodPost, "/runs/"+run.ID+"/resume", nil, &job))
+	return r.await(job, outcome)
 }
 
 func (r *recipe) await(job client.Job, outcome status.Run) client.Run {

@@ -40,6 +40,7 @@ func New(options Options) *Office {
 	mux.HandleFunc("PUT /products/{sku}", o.accept)
 	mux.HandleFunc("GET /deliveries", deliveries)
 	mux.HandleFunc("POST /notices", o.accept)
+	o.closingRoutes(mux)
 
 	mux.HandleFunc("GET /stats", func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, o.Stats()) })
 	mux.HandleFunc("GET /arrivals/{label}", o.arrive)
