@@ -81,7 +81,7 @@ func (l fileLedger) Save(file sources.Taken) (bool, error) {
 	var event models.TriggerEvent
 	var err error
 	if file.Fate == sources.Moved {
-		if event, err = l.event(); err != nil {
+		if event, err = l.event(); err != nil && fault.CodeOf(err) != fault.NotFound { // retention may have removed the first run
 			return false, err
 		}
 	}
