@@ -75,7 +75,7 @@ func (h Health) Concerns(f Frame) []Concern {
 			Cause: `No job can start. Start "baton worker", or "baton serve" without --no-worker. Jobs that are due wait until then.`,
 		})
 	}
-	concerns = slices.Concat(concerns, h.stops(f), h.failures(), h.unheard(f), h.waits(), h.parallels())
+	concerns = slices.Concat(concerns, h.stops(f), h.failures(), h.waits(), h.parallels(), h.unheard(f))
 	slices.SortStableFunc(concerns, func(a, b Concern) int { return cmp.Compare(a.rank(), b.rank()) })
 	return concerns
 }
@@ -197,15 +197,18 @@ func (h Health) parallels() (concerns []Concern) {
 
 // unheard are the reasons why people are not, or would not be, told.
 func (h Health) unheard(f Frame) (concerns []Concern) {
+	for _, missing := range h.Missing {
+		concerns = append(concerns, missingForNotices(f, missing))
+	}
 	for _, lane := range h.Stuck {
+		if slices.ContainsFunc(h.Missing, func(missing catalog.Missing) bool { return missing.Name == lane.Connection }) {
+			continue
+		}
 		concerns = append(concerns, Concern{
 			Key: "lane-" + lane.Lane, Tone: "warn", Icon: "bell", Headline: count(lane.Notices, "notice") + " to " + lane.Label + " cannot be delivered",
 			Cause: sentence(lane.Error), Since: lane.Since,
 			Buttons: []Button{action("Drop", "", lane.ID, "/notices/%s/drop").ghost(), link("View notices", "/notices"), action("Try again", "retry", lane.ID, "/notices/%s/retry")},
 		})
-	}
-	for _, missing := range h.Missing {
-		concerns = append(concerns, missingForNotices(f, missing))
 	}
 	return concerns
 }

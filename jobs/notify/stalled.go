@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/baton/baton/models"
@@ -62,25 +63,28 @@ func stalls(r models.Reader, process string, now models.Instant) (found []Stall,
 
 // Cause says what the run waits for, with times in a zone.
 func (s Stall) Cause(zone *time.Location) string {
-	held := fmt.Sprintf("One run has held the %s since %s", s.Of, clock(s.StartedAt, zone))
+	return fmt.Sprintf("%s. The run has held the %s since %s.", strings.TrimSuffix(s.waitsFor(zone), "."), s.Of, clock(s.StartedAt, zone))
+}
+
+func (s Stall) waitsFor(zone *time.Location) string {
 	switch {
 	case s.Status == status.RunPaused && s.HaltedBy != "":
-		return held + ". It was paused by " + s.HaltedBy + "."
+		return "Paused by " + s.HaltedBy
 	case s.Status == status.RunPaused:
-		return held + ". It is paused: " + s.Error + "."
+		return s.Error
 	case s.Record.RunID.IsZero() && s.Phase == models.Fetching:
-		return held + ". It is still fetching its records."
+		return "Still fetching"
 	case s.Record.RunID.IsZero():
-		return fmt.Sprintf("%s. It is still at work, with %s left.", held, count(s.Pending(), "record"))
+		return "Still at work, with " + count(s.Pending(), "record") + " left"
 	}
-	waits := recordName(s.Record) + " waits"
+	waits := recordName(s.Record) + " is delayed"
 	if s.Record.WakeAt != models.Never {
 		waits += " until " + clock(s.Record.WakeAt, zone)
 	}
-	if s.Pending() > 1 {
-		held += ", with " + count(s.Pending(), "record") + " left"
+	if waits += " (" + expression.Excerpt(s.Record.Note, furtherLength) + ")"; s.Pending() > 1 {
+		waits += ", of " + count(s.Pending(), "record") + " left"
 	}
-	return fmt.Sprintf("%s. %s: %s", held, waits, expression.Excerpt(s.Record.Note, furtherLength))
+	return waits
 }
 
 func recordName(record models.Record) string {
