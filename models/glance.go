@@ -28,6 +28,16 @@ func (r Reader) LastFailures(process string) ([]Run, error) {
 		Where("+runs.status IN ?", []status.Run{status.RunFailed, status.RunPartial}).Order("processes.name"))
 }
 
+// Mending reports whether a Requeue or Resume of one of a process's runs has yet to finish.
+func (r Reader) Mending(process string) (mending bool, err error) {
+	origins := []status.Origin{status.FromRequeue, status.FromResume}
+	err = r.db.Raw("SELECT EXISTS (?) OR EXISTS (?)",
+		r.db.Table("jobs").Select("1").Where("status = ? AND process = ? AND origin IN ?", status.JobScheduled, process, origins),
+		r.db.Table(database.Using(r.db, "runs", "runs_by_status")).Select("1").Where("status IN ? AND +process = ? AND +origin IN ?", status.Unfinished(), process, origins),
+	).Scan(&mending).Error
+	return mending, err
+}
+
 // CountScheduledJobs counts a process's jobs that would start a run.
 func (r Reader) CountScheduledJobs(process string) (int, error) {
 	var n int64

@@ -55,7 +55,7 @@ func (Settings) EventsOf(recipient models.Recipient) string {
 type NoticeList struct{ Notices models.Page[models.Notice] }
 
 // Delivery is how a notice's status shows.
-func (NoticeList) Delivery(n models.Notice) look { //nolint:revive // Only templates call it.
+func (NoticeList) Delivery(n models.Notice) look {
 	switch {
 	case n.Status == status.NoticeSent:
 		return look{"good", "check", "Sent"}

@@ -42,9 +42,9 @@ func (n *Notifier) Run(ctx context.Context) {
 	defer out.drain()
 	var loops sync.WaitGroup
 	defer loops.Wait()
-	every := func(ticks time.Duration, doing string, do func(context.Context) error) {
+	every := func(ticks int, doing string, do func(context.Context) error) {
 		loops.Go(func() {
-			n.Every(ctx, ticks*n.Tick, doing, func(ctx context.Context) error { return jobs.Within(ctx, storeTime, do) })
+			n.Every(ctx, time.Duration(ticks)*n.Tick, doing, func(ctx context.Context) error { return jobs.Within(ctx, storeTime, do) })
 		})
 	}
 	every(recoveryTicks, "looking for processes that have recovered", n.findRecoveries)

@@ -36,11 +36,15 @@ func endedBy(r models.Reader, success models.Run, now models.Instant) ([]models.
 			return nil, nil
 		}
 	}
-	if unfolded, err := r.EventsToFold(success.Process, 1); err != nil || len(unfolded) > 0 {
-		return nil, err
-	}
 	var left Troubles
 	if err := left.read(r, success.Process, now); err != nil || left.any() {
+		return nil, err
+	}
+	// A Requeue or Resume takes its run off Needs attention before it has shown anything. If it fails meanwhile, its event is found next.
+	if mending, err := r.Mending(success.Process); err != nil || mending {
+		return nil, err
+	}
+	if unfolded, err := r.EventsToFold(success.Process, 1); err != nil || len(unfolded) > 0 {
 		return nil, err
 	}
 	return troubles, nil

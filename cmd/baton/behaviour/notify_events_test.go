@@ -24,7 +24,12 @@ func TestAFailureThatStopsItsCycleIsOneNoticeAndRecoveryFollowsForThoseWhoHeard(
 		r.await(must(r.request(control.JobRequest{Cycle: control.None})), status.RunSucceeded)
 		r.slowLoops()
 		r.heard("failed×1") // the cycle is still stopped
-		r.await(r.requeue(run), status.RunSucceeded)
+		release := r.office.hold("send", 1)
+		again := r.requeue(run)
+		r.slowLoops()
+		r.heard("failed×1") // and the Requeue has shown nothing yet
+		release()
+		r.await(again, status.RunSucceeded)
 		r.says(r.heard("failed×1 recovered×1").Next, "The next run")
 
 		must(r.Control.CancelJob(r.ctx, admin, r.nextJobs()[0].ID))
