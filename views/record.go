@@ -66,6 +66,10 @@ func (r *Record) result(of models.StepResult) Result {
 func stepLook(run models.Run, record models.RecordHistory, result models.StepResult) look {
 	ended := run.Status.Finished() || record.Status == status.RecordFailed
 	switch {
+	case result.Detail.Dry:
+		return dryLook(result.Output != nil)
+	case run.Trial.Step != "" && run.Trial.Step != run.Steps[result.Position].ID && result.Status == status.StepWaiting:
+		return look{"quiet", "circle", "Not part of this test"}
 	case result.Status == status.StepRunning && ended:
 		return look{"warn", "alert", "Outcome unknown"}
 	case result.Status != status.StepWaiting:

@@ -37,6 +37,9 @@ type Run struct {
 
 func (Run) template() string { return "run" }
 
+// Test reports whether the run is a test of the draft.
+func (r Run) Test() bool { return r.Run.Origin == status.FromTest }
+
 // Mending reports whether a Resume or Requeue of the run is unfinished, so that another would be refused.
 func (r Run) Mending() bool { return !r.Mend.Ended() }
 
@@ -107,7 +110,7 @@ func (r Run) Remark(record models.RecordHistory) string {
 		return brief(record.Note)
 	}
 	for _, step := range record.Steps {
-		if step.Error != "" {
+		if step.Error != "" && !step.Detail.Dry {
 			return brief("step " + r.Run.Steps[step.Position].ID + ": " + step.Error)
 		}
 	}
@@ -154,20 +157,38 @@ type StepRow struct {
 	Each string
 	// Index is the record that stands for the step's stage; 0 unless the step runs once and the run has come to it.
 	Index int
+	// Trial says what a test made of the step, where its counts would mislead.
+	Trial string
 }
 
 // Steps are the run's steps in the order that they run.
 func (r Run) Steps() (rows []StepRow) {
 	for _, index := range []int{models.BeforeIndex, 0, models.AfterIndex} {
 		for _, step := range r.Run.Steps.Of(models.StageAt(index)) {
-			row := StepRow{StepTally: step, Name: cmp.Or(step.Title, step.ID), Index: r.Stages[index].Index}
-			if ran := step.Completed + step.Warning + step.Error + step.Continued; ran > 0 {
+			row := StepRow{StepTally: step, Name: cmp.Or(step.Title, step.ID), Index: r.Stages[index].Index, Trial: r.trialOf(step)}
+			if ran := step.Completed + step.Warning + step.Error + step.Continued; ran > 0 && row.Trial != keptStep {
 				row.Each = duration(step.Time / time.Duration(ran))
 			}
 			rows = append(rows, row)
 		}
 	}
 	return rows
+}
+
+const keptStep = "Kept from the earlier run"
+
+func (r Run) trialOf(step models.StepTally) string {
+	trial := r.Run.Trial
+	hasResults := step.Completed+step.Warning+step.Error+step.Continued+step.Skipped > 0
+	switch other := trial.Step != "" && trial.Step != step.ID; {
+	case other && !hasResults:
+		return "Not part of this test"
+	case other && !trial.From.IsZero():
+		return keptStep
+	case trial.Dry && step.Changes && step.Skipped > 0:
+		return "Not sent"
+	}
+	return ""
 }
 
 // Output is the run's output, or nil.

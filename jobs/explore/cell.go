@@ -60,6 +60,15 @@ func (c Cell) Empty() bool { return c.Type == Null || c.Text == "" }
 // Quoted reports whether the value is text in JSON.
 func (c Cell) Quoted() bool { return c.Type == Text || c.Type == Date || c.Type == Time }
 
+// JSON is the value as it was stored.
+func (c Cell) JSON() []byte {
+	if !c.Quoted() {
+		return []byte(c.Text)
+	}
+	quoted, _ := expression.Encode(c.Text) // text cannot fail
+	return quoted
+}
+
 // rank orders the families of values. Empty ones come first and odd ones last, so either sort brings trouble to the top.
 type rank int
 
