@@ -9,9 +9,9 @@ import (
 // convoySize keeps a shared transaction short.
 const convoySize = 128
 
-// convoy serves whatever requests are waiting together, and never waits for more.
+// Convoy serves whatever requests are waiting together, and never waits for more.
 // It has no goroutine: the first in line serves those behind it.
-type convoy[T any] struct {
+type Convoy[T any] struct {
 	mu      sync.Mutex
 	waiting []*rider[T]
 }
@@ -22,8 +22,8 @@ type rider[T any] struct {
 	turn chan bool
 }
 
-// join returns once serve, of this caller or another, has been called with the request.
-func (c *convoy[T]) join(request T, serve func([]T)) {
+// Join returns once serve, of this caller or another, has been called with the request.
+func (c *Convoy[T]) Join(request T, serve func([]T)) {
 	me := &rider[T]{request, make(chan bool, 1)}
 	c.mu.Lock()
 	c.waiting = append(c.waiting, me)
@@ -44,7 +44,7 @@ func (c *convoy[T]) join(request T, serve func([]T)) {
 	serve(requests)
 }
 
-func (c *convoy[T]) release(served []*rider[T]) {
+func (c *Convoy[T]) release(served []*rider[T]) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, r := range served[1:] {

@@ -41,7 +41,7 @@ func (s *Store) Share(ctx context.Context, locks Locks, change func(*Tx) error) 
 		return s.Write(ctx, change)
 	}
 	mine := &sharedChange{locks: locks, change: change, err: errNotServed}
-	s.changes.join(mine, s.writeShared)
+	s.changes.Join(mine, s.writeShared)
 	if errors.Is(mine.err, errNotServed) {
 		return s.Write(ctx, change)
 	}
@@ -89,7 +89,7 @@ type jobLookup struct {
 // JobInFull finds a job with its trigger. Callers at the same moment share one query.
 func (s *Store) JobInFull(id ID) (Job, error) {
 	mine := &jobLookup{job: Job{ID: id}, err: errNotServed}
-	s.lookups.join(mine, s.lookUpJobs)
+	s.lookups.Join(mine, s.lookUpJobs)
 	return mine.job, mine.err
 }
 

@@ -19,8 +19,8 @@ type Store struct {
 	db        *database.DB
 	now       func() time.Time
 	scheduled func(ctx context.Context, now Instant, jobs []Job)
-	changes   convoy[*sharedChange]
-	lookups   convoy[*jobLookup]
+	changes   Convoy[*sharedChange]
+	lookups   Convoy[*jobLookup]
 }
 
 // Hooks connect a store to its surroundings. Both are optional.

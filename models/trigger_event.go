@@ -26,13 +26,6 @@ type TriggerEvent struct {
 
 func (e TriggerEvent) size() int { return len(e.Name) + len(e.Pattern) }
 
-// Convoy serves the requests that are waiting together, for work that Share does not fit: a webhook's deliveries
-// look for all their keys at once, and a key that another server holds must keep no run waiting.
-type Convoy[T any] struct{ convoy[T] }
-
-// Join returns once serve, of this caller or another, has been called with the request.
-func (c *Convoy[T]) Join(request T, serve func([]T)) { c.join(request, serve) }
-
 // Fired is an event with its job.
 type Fired struct {
 	TriggerEvent

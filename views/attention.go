@@ -64,6 +64,9 @@ type Health struct {
 	Workers int
 	// Missing are the connections that notices lack.
 	Missing []catalog.Missing
+	// Triggers and Schedules are those that cannot start runs.
+	Triggers  []models.StoredTrigger
+	Schedules []models.Schedule
 }
 
 // Concerns lists what needs attention, gravest first.
@@ -75,7 +78,7 @@ func (h Health) Concerns(f Frame) []Concern {
 			Cause: `No job can start. Start "baton worker", or "baton serve" without --no-worker. Jobs that are due wait until then.`,
 		})
 	}
-	concerns = slices.Concat(concerns, h.stops(f), h.failures(), h.waits(), h.parallels(), h.unheard(f))
+	concerns = slices.Concat(concerns, h.stops(f), h.silent(), h.failures(), h.waits(), h.parallels(), h.unheard(f))
 	slices.SortStableFunc(concerns, func(a, b Concern) int { return cmp.Compare(a.rank(), b.rank()) })
 	return concerns
 }
@@ -99,6 +102,23 @@ func (h Health) stops(f Frame) (concerns []Concern) {
 		concerns = append(concerns, Concern{
 			Key: stall.ID.String(), Tone: "bad", Icon: "clock", Process: stall.Process, Headline: capital(stall.Of) + " stalled, so no next run starts",
 			Cause: stall.Cause(f.Zone), Since: stall.Since(), Buttons: []Button{viewRun(stall.ID), mend},
+		})
+	}
+	return concerns
+}
+
+// silent are the triggers and schedules that cannot start runs, so that no failed run would tell of them.
+func (h Health) silent() (concerns []Concern) {
+	for _, trigger := range h.Triggers {
+		concerns = append(concerns, Concern{
+			Key: trigger.ID.String(), Tone: "bad", Icon: "bolt", Process: trigger.Process, Headline: "A trigger is failing",
+			Cause: sentence(trigger.Problem), Since: trigger.ProblemAt, Buttons: []Button{link("View trigger", TriggerPath(trigger))},
+		})
+	}
+	for _, schedule := range h.Schedules {
+		concerns = append(concerns, Concern{
+			Key: schedule.ID.String(), Tone: "bad", Icon: "calendar", Process: schedule.Process, Headline: "A schedule cannot fire",
+			Cause: sentence(schedule.Trouble), Buttons: []Button{link("View schedules", "/processes/"+schedule.Process+"/schedules")},
 		})
 	}
 	return concerns

@@ -131,7 +131,7 @@ func ConfirmPause(f Frame, process models.Standing) Confirm {
 	if n := process.LiveCycles(); n > 0 {
 		held = "This holds its " + count(n, "cycle") + ": no next run starts until the process is unpaused."
 	}
-	effects := []string{held, "Trigger events are kept, and run once it is unpaused. Steps of other processes that call it fail meanwhile.", "A run under way finishes, and one-off jobs still run."}
+	effects := []string{held, "Its schedules do not fire. Trigger events are kept, and run once it is unpaused. Steps of other processes that call it fail meanwhile.", "A run under way finishes, and one-off jobs still run."}
 	return Confirm{Frame: f, Headline: "Pause this process?", Subject: process.Process, Effects: effects, Button: "Pause"}
 }
 

@@ -48,6 +48,12 @@ func (v *visit) health(process string) (health views.Health, err error) {
 	if health.Survey, err = notify.Look(v.read, process, v.frame.Now); err != nil {
 		return health, err
 	}
+	if health.Triggers, err = v.read.FailingTriggers(process); err != nil {
+		return health, err
+	}
+	if health.Schedules, err = v.read.AllSchedules(models.ScheduleFilter{Process: process, Troubled: true}); err != nil {
+		return health, err
+	}
 	health.Missing, err = v.Catalog.MissingForNotices(v.ctx, process)
 	return health, err
 }

@@ -63,7 +63,16 @@ func (c *Catalog) runUses(ctx context.Context, actor accounts.Actor) (uses, erro
 	if err != nil {
 		return nil, err
 	}
+	watches, err := c.store.Read(ctx).Watches("")
+	if err != nil {
+		return nil, err
+	}
 	found := uses{}
+	for _, watch := range watches {
+		if watch.Connection != "" {
+			found.add(connect.Need{Name: watch.Connection, Type: connect.SFTP}, watch.Process)
+		}
+	}
 	for _, version := range versions {
 		parsed, err := c.Definition(ctx, version.Process, version.Number)
 		if fault.CodeOf(err) == fault.Invalid {
@@ -192,5 +201,5 @@ func (s Shown) Deletable() error {
 	if processes == "" {
 		return nil
 	}
-	return fault.Errorf(fault.Conflict, "the connection %q is used by %s; it can be deleted once no published version or unfinished run names it", s.Name, processes)
+	return fault.Errorf(fault.Conflict, "the connection %q is used by %s; it can be deleted once no published version, watched folder or unfinished run names it", s.Name, processes)
 }

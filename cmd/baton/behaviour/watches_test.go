@@ -234,6 +234,7 @@ func TestAFolderThatCannotBeReadIsShownAndLosesNothing(t *testing.T) {
 			})
 		}
 		failing(`there is no folder "in" in the files folder`)
+		r.visitor().page("/").has("A trigger is failing", "There is no folder")
 		r.put("drive/old.csv", "x")
 		check(os.WriteFile(filepath.Join(r.dir, "drive/new.csv"), nil, 0o600))
 		check(os.Symlink("/", filepath.Join(r.dir, "drive/link.csv")))
