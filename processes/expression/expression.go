@@ -26,6 +26,8 @@ type Scope struct {
 	Given map[string]func() (any, error)
 	// Now is the clock behind now(); nil is the system's.
 	Now func() time.Time
+	// Unwritten names the files that a dry run has left out so far. It is for later steps, and no expression sees it.
+	Unwritten []string
 
 	locals []any
 	spent  int

@@ -38,7 +38,7 @@ type masker struct{ variables map[string]bool }
 func (m masker) field(w *definition.Written, within string) {
 	ownName := w.Doc == "" && !w.Kind
 	switch {
-	case ownName && (connect.IsSecretName(w.Name) || within == "query" && isSecretParameter(w.Name)),
+	case ownName && (connect.IsSecretName(w.Name) || within == "query" && connect.IsSecretParameter(w.Name)),
 		within == "headers" && (connect.IsSecretHeader(w.Name) || isToken(w.Text)):
 		m.hide(w)
 		return
@@ -119,17 +119,13 @@ var (
 	hidings = []hiding{
 		{regexp.MustCompile(`(://[^/?#@\s:]*):` + value(`/?#\s`) + `@`), func(string) bool { return true }},
 		{regexp.MustCompile(`(://)` + value(`/?#\s:`) + `@`), func(string) bool { return true }},
-		{regexp.MustCompile(`[?&]([\w.-]+)=` + value(`&#\s"'<`)), isSecretParameter},
+		{regexp.MustCompile(`[?&]([\w.-]+)=` + value(`&#\s"'<`)), connect.IsSecretParameter},
 		{regexp.MustCompile(`(?:^|[\s;])([\w-]+)=` + `((?:\{\{.*?\}\}|[^&;\s=:])(?:\{\{.*?\}\}|[^&;\s])*)`), connect.IsSecretName},
 		{regexp.MustCompile(`"([\w-]+)"\s*:\s*"((?:\{\{.*?\}\}|\\.|[^"\\])+)"`), connect.IsSecretName},
 		{regexp.MustCompile(`<(?:\w+:)?(\w+)(?: [^<>]*)?>` + value(`<`)), connect.IsSecretName},
 		{regexp.MustCompile(`^([\w-]+): *(.+)$`), connect.IsSecretName},
 	}
 )
-
-func isSecretParameter(name string) bool {
-	return connect.IsSecretName(name) || strings.EqualFold(name, "key")
-}
 
 // text hides the credentials within an address, a body or an argument.
 func (m masker) text(text string) string {

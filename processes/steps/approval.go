@@ -23,15 +23,36 @@ type Approval struct {
 func (*Approval) Effect() Effect { return Changes }
 
 // Run gives {by, comment}.
-func (a *Approval) Run(_ context.Context, call *Call) (_ any, err error) {
-	question := Question{Expires: min(a.Expires, longestWait)}
-	if question.Message, err = a.Message.Render(call.Scope); err != nil {
+func (a *Approval) Run(_ context.Context, call *Call) (any, error) {
+	question, err := a.question(call.Scope)
+	if err != nil {
 		return nil, err
 	}
-	if question.Approvers, err = a.approvers(call.Scope); err != nil {
-		return nil, fmt.Errorf("approvers: %w", err)
-	}
 	return call.Desk.Ask(question)
+}
+
+// Preview gives {message, approvers, expires}, without those that are not set.
+func (a *Approval) Preview(_ context.Context, call *Call) (any, error) {
+	question, err := a.question(call.Scope)
+	asked := map[string]any{"message": question.Message}
+	if question.Approvers != nil {
+		asked["approvers"] = listOf(question.Approvers)
+	}
+	if question.Expires > 0 {
+		asked["expires"] = expression.Plain(question.Expires)
+	}
+	return asked, err
+}
+
+func (a *Approval) question(scope *expression.Scope) (question Question, err error) {
+	question.Expires = min(a.Expires, longestWait)
+	if question.Message, err = a.Message.Render(scope); err != nil {
+		return question, err
+	}
+	if question.Approvers, err = a.approvers(scope); err != nil {
+		return question, fmt.Errorf("approvers: %w", err)
+	}
+	return question, nil
 }
 
 func (a *Approval) approvers(scope *expression.Scope) (addresses []string, err error) {

@@ -44,6 +44,13 @@ func (r *RunProcess) Run(_ context.Context, call *Call) (any, error) {
 	return call.Desk.RunChild(child, r.AllowPartial)
 }
 
+// Preview gives {process, payload}.
+func (r *RunProcess) Preview(_ context.Context, call *Call) (any, error) {
+	child, err := r.child(call.Scope)
+	leaveUnwritten(call.Scope, anyFile)
+	return map[string]any{"process": child.Process, "payload": child.Payload}, err
+}
+
 // ScheduleProcess queues one run of another process and goes on.
 type ScheduleProcess struct {
 	Callee
@@ -52,22 +59,31 @@ type ScheduleProcess struct {
 
 // Run gives {job_id}.
 func (s *ScheduleProcess) Run(_ context.Context, call *Call) (any, error) {
-	child, err := s.child(call.Scope)
+	child, at, err := s.plan(call.Scope)
 	if err != nil {
 		return nil, err
-	}
-	now := call.Scope.Now()
-	at, err := moment("at", s.At, call.Scope)
-	if err != nil {
-		return nil, err
-	}
-	// now() drops what is below a millisecond.
-	if at.Before(now.Truncate(time.Millisecond).Add(leastNotice)) {
-		return nil, fmt.Errorf(`"at" is %s, and must be at least 10 seconds ahead; run_process runs a child now`, expression.Text(at))
 	}
 	id, err := call.Desk.ScheduleChild(child, at)
 	if err != nil {
 		return nil, err
 	}
 	return map[string]any{"job_id": id}, nil
+}
+
+// Preview gives {process, payload, at}.
+func (s *ScheduleProcess) Preview(_ context.Context, call *Call) (any, error) {
+	child, at, err := s.plan(call.Scope)
+	return map[string]any{"process": child.Process, "payload": child.Payload, "at": expression.Plain(at)}, err
+}
+
+func (s *ScheduleProcess) plan(scope *expression.Scope) (child Child, at time.Time, err error) {
+	if child, err = s.child(scope); err != nil {
+		return child, at, err
+	}
+	now := scope.Now()
+	// now() drops what is below a millisecond.
+	if at, err = moment("at", s.At, scope); err == nil && at.Before(now.Truncate(time.Millisecond).Add(leastNotice)) {
+		err = fmt.Errorf(`"at" is %s, and must be at least 10 seconds ahead; run_process runs a child now`, expression.Text(at))
+	}
+	return child, at, err
 }

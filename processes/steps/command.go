@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -95,6 +97,29 @@ func (c *Command) Run(ctx context.Context, call *Call) (any, error) {
 	default:
 		return stdout.with(state), nil
 	}
+}
+
+// Preview gives {args, stdin}.
+func (c *Command) Preview(ctx context.Context, call *Call) (any, error) {
+	cmd, err := c.build(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	program := cmd.Args[0]
+	if filepath.Base(program) != program && !filepath.IsAbs(program) {
+		program = filepath.Join(cmd.Dir, program)
+	}
+	if _, err := exec.LookPath(program); err != nil {
+		return nil, unstarted(cmd.Args[0], err)
+	}
+	leaveUnwritten(call.Scope, anyFile)
+	sent := map[string]any{"args": listOf(cmd.Args)}
+	if cmd.Stdin == nil {
+		return sent, nil
+	}
+	stdin, err := io.ReadAll(cmd.Stdin)
+	sent["stdin"] = string(stdin)
+	return sent, err
 }
 
 func (c *Command) build(ctx context.Context, call *Call) (_ *exec.Cmd, err error) {

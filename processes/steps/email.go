@@ -59,34 +59,45 @@ func (*Email) Effect() Effect { return Changes }
 
 // Run gives {message_id}.
 func (e *Email) Run(ctx context.Context, call *Call) (any, error) {
-	connection, err := call.Env.Connection(e.Connection)
+	connection, message, err := e.compose(call, func(path string) ([]byte, error) { return files.ReadLocal(call.Env, path, maxAttached) })
 	if err != nil {
 		return nil, err
-	}
-	message := &mail.Message{Key: call.Key}
-	if err := e.address(message, call.Scope); err != nil {
-		return nil, err
-	}
-	if message.Subject, err = e.Subject.Render(call.Scope); err != nil {
-		return nil, err
-	}
-	if message.Text, err = e.Text.Render(call.Scope); err != nil {
-		return nil, err
-	}
-	if message.HTML, err = renderHTML(e.HTML, call.Scope); err != nil {
-		return nil, err
-	}
-	if len(message.Text)+len(message.HTML) > maxResponse {
-		return nil, errors.New("the message is longer than the limit of 10 MiB; attach a file instead")
-	}
-	if message.Attachments, err = e.attachments(call.Env, call.Scope); err != nil {
-		return nil, fmt.Errorf("attach: %w", err)
 	}
 	id, err := mail.Send(ctx, call.Env, connection, message)
 	if err != nil {
 		return nil, outside(err)
 	}
 	return map[string]any{"message_id": id}, nil
+}
+
+// reader gives an attachment's content.
+type reader func(path string) ([]byte, error)
+
+func (e *Email) compose(call *Call, read reader) (*connect.Connection, *mail.Message, error) {
+	connection, err := call.Env.Connection(e.Connection)
+	if err != nil {
+		return nil, nil, err
+	}
+	message := &mail.Message{Key: call.Key}
+	if err := e.address(message, call.Scope); err != nil {
+		return nil, nil, err
+	}
+	if message.Subject, err = e.Subject.Render(call.Scope); err != nil {
+		return nil, nil, err
+	}
+	if message.Text, err = e.Text.Render(call.Scope); err != nil {
+		return nil, nil, err
+	}
+	if message.HTML, err = renderHTML(e.HTML, call.Scope); err != nil {
+		return nil, nil, err
+	}
+	if len(message.Text)+len(message.HTML) > maxResponse {
+		return nil, nil, errors.New("the message is longer than the limit of 10 MiB; attach a file instead")
+	}
+	if message.Attachments, err = e.attachments(call.Scope, read); err != nil {
+		return nil, nil, fmt.Errorf("attach: %w", err)
+	}
+	return connection, message, nil
 }
 
 func (e *Email) address(message *mail.Message, scope *expression.Scope) (err error) {
@@ -106,7 +117,7 @@ func (e *Email) address(message *mail.Message, scope *expression.Scope) (err err
 	return nil
 }
 
-func (e *Email) attachments(env *connect.Env, scope *expression.Scope) (attachments []mail.Attachment, _ error) {
+func (e *Email) attachments(scope *expression.Scope, read reader) (attachments []mail.Attachment, _ error) {
 	paths, err := e.Attach.fill(scope, files.Path)
 	if err != nil {
 		return nil, err
@@ -119,7 +130,7 @@ func (e *Email) attachments(env *connect.Env, scope *expression.Scope) (attachme
 		if strings.TrimSpace(path) == "" {
 			return nil, errors.New("a path is empty; to attach nothing, give an empty list")
 		}
-		content, err := files.ReadLocal(env, path, maxAttached)
+		content, err := read(path)
 		if err != nil {
 			return nil, err
 		}

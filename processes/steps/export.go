@@ -51,6 +51,22 @@ func exportFormat(name string) (string, error) {
 
 // Run gives {path, rows}.
 func (e *Export) Run(ctx context.Context, call *Call) (any, error) {
+	table, err := e.prepare(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	err = files.Write(ctx, call.Env, e.Connection, table.path, func(file io.Writer) error { return table.write(ctx, file) })
+	if errors.Is(err, files.ErrUnreachable) {
+		// A file is replaced whole, so another attempt does no harm.
+		return nil, &Failure{Err: err, Retryable: true}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return table.output(), nil
+}
+
+func (e *Export) prepare(ctx context.Context, call *Call) (*exportTable, error) {
 	if call.Records == nil {
 		return nil, errors.New(`an export belongs under "after"`)
 	}
@@ -63,16 +79,10 @@ func (e *Export) Run(ctx context.Context, call *Call) (any, error) {
 		return nil, err
 	}
 	table, err := e.table(ctx, call)
-	if err != nil {
-		return nil, err
-	}
-	err = files.Write(ctx, call.Env, e.Connection, name, func(file io.Writer) error { return table.write(ctx, file, format) })
-	if errors.Is(err, files.ErrUnreachable) {
-		// A file is replaced whole, so another attempt does no harm.
-		return nil, &Failure{Err: err, Retryable: true}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return map[string]any{"path": name, "rows": decimal.NewFromInt(int64(table.rows))}, nil
+	table.path, table.format = name, format
+	return table, err
+}
+
+func (t *exportTable) output() map[string]any {
+	return map[string]any{"path": t.path, "rows": decimal.NewFromInt(int64(t.rows))}
 }

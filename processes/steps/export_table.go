@@ -26,14 +26,17 @@ type exportColumn struct {
 
 // exportTable is one attempt's rows.
 type exportTable struct {
-	call     *Call
-	statuses []string
-	columns  []exportColumn
+	call         *Call
+	path, format string
+	statuses     []string
+	columns      []exportColumn
 	// record is the one in hand, and scope what its columns see.
 	record Outcome
 	scope  expression.Scope
 	// rows counts those written.
 	rows int
+	// written, if set, is told of each row, and must not keep the slice.
+	written func(values []any)
 }
 
 func (e *Export) table(ctx context.Context, call *Call) (*exportTable, error) {
@@ -113,12 +116,16 @@ func (t *exportTable) useOwnFields(ctx context.Context) error {
 	return err
 }
 
-func (t *exportTable) write(ctx context.Context, out io.Writer, format string) error {
-	names, values := make([]string, len(t.columns)), make([]any, len(t.columns))
-	for i, column := range t.columns {
-		names[i] = column.name
+func (t *exportTable) names() (names []string) {
+	for _, column := range t.columns {
+		names = append(names, column.name)
 	}
-	file, err := tabular.NewWriter(out, format, names)
+	return names
+}
+
+func (t *exportTable) write(ctx context.Context, out io.Writer) error {
+	values := make([]any, len(t.columns))
+	file, err := tabular.NewWriter(out, t.format, t.names())
 	if err != nil {
 		return err
 	}
@@ -129,7 +136,9 @@ func (t *exportTable) write(ctx context.Context, out io.Writer, format string) e
 				return err
 			}
 		}
-		t.rows++
+		if t.rows++; t.written != nil {
+			t.written(values)
+		}
 		return file.Write(values)
 	})
 	if err != nil {

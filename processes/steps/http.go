@@ -42,12 +42,9 @@ func (h *HTTP) Effect() Effect {
 
 // Run gives {status, headers, body}, also when the status is a failure.
 func (h *HTTP) Run(ctx context.Context, call *Call) (any, error) {
-	request, err := h.Build(ctx, call.Env, call.Scope, call.Key)
+	request, err := h.request(ctx, call)
 	if err != nil {
 		return nil, err
-	}
-	if len(h.Headers) > 0 && call.Hide != nil {
-		call.Hide(connect.HeaderCredentials(request.Header)...)
 	}
 	if h.Records != "" || h.Paginate != nil {
 		return h.list(ctx, call, request)
@@ -72,6 +69,14 @@ func (h *HTTP) Run(ctx context.Context, call *Call) (any, error) {
 		return output, refused
 	}
 	return output, nil
+}
+
+func (h *HTTP) request(ctx context.Context, call *Call) (*http.Request, error) {
+	request, err := h.Build(ctx, call.Env, call.Scope, call.Key)
+	if err == nil && len(h.Headers) > 0 && call.Hide != nil {
+		call.Hide(connect.HeaderCredentials(request.Header)...)
+	}
+	return request, err
 }
 
 // list gives the records of all pages as the body, with the status and headers of the last page.

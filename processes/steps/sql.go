@@ -49,6 +49,12 @@ func (s *SQL) Run(ctx context.Context, call *Call) (any, error) {
 	return map[string]any{"rows": rows, "affected": decimal.NewFromInt(affected)}, nil
 }
 
+// Preview gives {connection, query, params}.
+func (s *SQL) Preview(_ context.Context, call *Call) (any, error) {
+	values, err := s.Values(call.Env, call.Scope)
+	return map[string]any{"connection": s.Connection, "query": s.SQL, "params": values}, err
+}
+
 // outside makes a Failure of an error that involved a server, and leaves any other as it is.
 func outside(err error) error {
 	if errors.As(err, new(*connect.Error)) {

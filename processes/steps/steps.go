@@ -52,7 +52,8 @@ type Kind interface {
 // Unkeyed is a Kind whose changes carry no key, so that doing one again would do it twice.
 type Unkeyed interface{ Unkeyed() }
 
-// Previewer is a Kind that can say, in a dry run, what it would have sent. It fails where the real step would before sending.
+// Previewer is a Kind that can say, in a dry run, what it would have sent. It fails where the real step would before sending,
+// and its output then means nothing.
 type Previewer interface {
 	Preview(ctx context.Context, call *Call) (any, error)
 }

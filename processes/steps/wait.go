@@ -48,6 +48,12 @@ func (w *Wait) Run(_ context.Context, call *Call) (any, error) {
 	return nil, call.Desk.WaitUntil(end)
 }
 
+// Preview gives {until}.
+func (w *Wait) Preview(_ context.Context, call *Call) (any, error) {
+	end, err := w.end(call.Scope)
+	return map[string]any{"until": expression.Plain(end)}, err
+}
+
 func (w *Wait) end(scope *expression.Scope) (time.Time, error) {
 	if w.For.IsZero() {
 		return moment("until", w.Until, scope)

@@ -10,6 +10,7 @@ import (
 	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
 	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/connect"
 )
 
 type trial = control.TestRequest
@@ -40,10 +41,35 @@ func TestADryRunReadsChangesNothingAndWaitsForNothing(t *testing.T) {
 		record := r.records(run)[0]
 		r.same("steps", stepStatuses(record), "[completed skipped skipped skipped skipped skipped skipped completed]")
 		r.says(record.Steps[6].Error, "step uses", "dry run")
+		for i, want := range map[int]string{1: `"until":"20`, 2: `"message":"Sure?"`, 3: `"process":"child"`, 4: `"method":"POST","url":"` + r.office.URL + `/send"`} {
+			r.says(string(record.Steps[i].Output), want)
+		}
 		r.same("what was done", []any{len(r.office.calls("look")), len(r.office.log), len(r.children(run)), len(r.openApprovals()), len(r.nextJobs()), r.spent().Today},
 			"[5 6 0 0 0 0.00]")
 		r.same("with a limit, and no key remembered", r.test(trial{Limit: 2}, status.RunSucceeded).Completed, 2)
 		r.refuses(errorOf(r.Control.Requeue(r.ctx, admin, run.ID)), fault.Conflict, "a test")
+	})
+}
+
+func TestADryRunShowsNoSecretAndNeedsNoFileThatItLeftOut(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		check(r.Catalog.SaveConnection(r.ctx, admin, &connect.Connection{Name: "mail", Type: connect.SMTP, Host: "mail.invalid", From: "us@example.com"}))
+		mail := func(id, path string) string {
+			return `{id: ` + id + `, on_error: continue, email: {connection: mail, to: a@example.com, subject: Done, attach: "` + path + `"}}`
+		}
+		r.draft(rows(2), steps(`{id: login, secret: true, set: {token: t0ken-of-the-day}}`, `{id: send, http: {method: POST, url: OFFICE/send, `+
+			`headers: {Cookie: session=typed-in-the-file}, json: {again: typed-in-the-file, t: "{{ steps.login.token }}", half: "{{ 1 / (record.id - 2) }}"}}}`),
+			`after: [{id: out, export: {path: out/a.csv, columns: {Id: "{{ record.id }}", Answer: "{{ steps.send.status }}"}}}, `+
+				mail("made", "./out/a.csv")+", "+mail("named", "{{ steps.out.path }}")+", "+mail("mistyped", "out/b.csv")+"]")
+		run := r.test(trial{}, status.RunPartial)
+		records, after := r.records(run), must(r.read().Stages(run))[models.AfterIndex]
+		r.says(string(records[0].Steps[1].Output), `"body":{"again":"***","half":-1,"t":"***"}`, `"cookie":"***"`)
+		r.says(records[1].Steps[1].Error, "zero")
+		r.same("after", stepStatuses(after), "[skipped skipped skipped continued]")
+		r.says(string(after.Steps[0].Output), `"first_rows":[{"Answer":null,"Id":1},{"Answer":null,"Id":2}]`, `"rows":2`)
+		r.says(string(after.Steps[1].Output), `"to":["a@example.com"]`, "would have written it")
+		r.says(after.Steps[3].Error, "out/b.csv")
+		r.same("what was done", []any{len(r.office.log), localTray(r).tree()}, "[0 []]")
 	})
 }
 
