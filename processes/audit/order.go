@@ -70,19 +70,18 @@ func (s *survey) findBasis(p *place) {
 // checkOrder drops the reads of what has been written by then, and marks those that come too early.
 func (s *survey) checkOrder() {
 	var open []access
-	seen := map[access]bool{}
+	seen, writesOf := map[access]bool{}, s.indexWrites()
 	for _, read := range s.reads {
-		var writes []access
-		for _, write := range s.writes {
-			if same(read.thing, write.thing) {
-				writes = append(writes, write)
-			}
-		}
+		writes := writesOf(read.thing)
 		if slices.ContainsFunc(writes, read.follows) {
 			continue
 		}
 		// A step that writes what it reads is keeping it up to date.
 		own := slices.ContainsFunc(writes, func(write access) bool { return write.at == read.at })
+		// Making sure once more that a table is there changes nothing.
+		if slices.ContainsFunc(writes, func(write access) bool { return write.at.index < read.at.index && !write.queued }) {
+			writes = slices.DeleteFunc(writes, func(write access) bool { return write.use == sqltext.Defines })
+		}
 		late := slices.IndexFunc(writes, func(write access) bool { return s.shouldPrecede(write, read) })
 		if read.early == "" && !own && late >= 0 {
 			read.early = describe(read, writes[late])
@@ -92,6 +91,33 @@ func (s *survey) checkOrder() {
 		}
 	}
 	s.reads = open
+}
+
+// indexWrites returns a way to find the writes of a thing, which spares a family with many tables a look at each pair.
+func (s *survey) indexWrites() func(thing) []access {
+	tables := map[string][]access{}
+	var others []access
+	for _, write := range s.writes {
+		if write.sort == table {
+			tables[write.name] = append(tables[write.name], write)
+		} else {
+			others = append(others, write)
+		}
+	}
+	return func(t thing) (found []access) {
+		lists := [][]access{tables[t.name], others}
+		if t.sort == declared {
+			lists = [][]access{s.writes}
+		}
+		for _, list := range lists {
+			for _, write := range list {
+				if same(t, write.thing) {
+					found = append(found, write)
+				}
+			}
+		}
+		return found
+	}
 }
 
 // follows reports whether a write has given a read something to find.
@@ -104,8 +130,6 @@ func (s *survey) shouldPrecede(write, read access) bool {
 	reader, writer := read.at, write.at
 	switch {
 	case read.queued, writer.index <= reader.index && !write.queued:
-		return false
-	case write.use == sqltext.Defines && slices.ContainsFunc(s.writes, func(w access) bool { return w.at.index < reader.index && same(w.thing, read.thing) }):
 		return false
 	case read.sort == file && write.sort == file: // An export always builds on the source, and still should not feed it.
 		return true

@@ -26,7 +26,7 @@ type Table struct {
 
 var (
 	// modifiers can stand between a keyword and its table.
-	modifiers = strings.Fields("IF NOT EXISTS ONLY LATERAL TABLE INTO IGNORE LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK CONCURRENTLY")
+	modifiers = strings.Fields("IF NOT EXISTS ONLY LATERAL TABLE INTO LOW_PRIORITY HIGH_PRIORITY CONCURRENTLY")
 	// clauses end a list of tables.
 	clauses = strings.Fields("WHERE GROUP HAVING WINDOW ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT RETURNING SET SELECT VALUES WITH FOR " +
 		"INTO UPDATE WHEN FROM")
@@ -87,6 +87,7 @@ func (s *tableScan) step(i int) {
 		s.name(i + 1)
 	case t.Is(",") && l.listing:
 		s.table(i+1, l.use)
+	case t.Is("WITH") && s.Tokens.At(i+1).Is("ORDINALITY"), t.Is("FOR") && before.Is("INDEX", "KEY"), before.Is("FOR"): // within a table's entry
 	case t.Kind == Word && !before.Is(".") && !s.Tokens.At(i+1).Is("."):
 		if t.Is(clauses...) {
 			l.listing, l.setting = false, t.Is("SET") || l.setting && t.Is("WHEN")
@@ -175,7 +176,7 @@ func (s *tableScan) noteQuery() {
 }
 
 func (s *tableScan) with(i int) {
-	if l := s.level(); !s.Tokens.At(i+1).Is("ROLLUP", "ORDINALITY", "TIME", "TIES") {
+	if l := s.level(); !s.Tokens.At(i+1).Is("ROLLUP", "TIME", "TIES") {
 		if l.recursive = s.Tokens.At(i + 1).Is("RECURSIVE"); l.recursive {
 			i++
 		}
@@ -233,7 +234,7 @@ func (s *tableScan) list(i int, use Use) bool {
 
 // table notes the table at a token, and reports whether there is one.
 func (s *tableScan) table(i int, use Use) bool {
-	for s.Tokens.At(i).Is(modifiers...) || s.Tokens.At(i).Is("TEMP", "TEMPORARY", "UNLOGGED") && s.Tokens.At(i-1).Is("INTO") && s.Verb == "SELECT" {
+	for s.isModifier(i) {
 		i++
 	}
 	table := Table{Name: s.fold(s.Tokens.At(i)), Use: use}
@@ -249,6 +250,12 @@ func (s *tableScan) table(i int, use Use) bool {
 	}
 	s.found = append(s.found, table)
 	return true
+}
+
+func (s *tableScan) isModifier(i int) bool {
+	t := s.Tokens.At(i)
+	return t.Is(modifiers...) || s.Dialect == MySQL && t.Is("IGNORE", "DELAYED") ||
+		s.Verb == "SELECT" && s.Tokens.At(i-1).Is("INTO") && t.Is("TEMP", "TEMPORARY", "UNLOGGED")
 }
 
 // fold gives a name as it is compared, and "" for a token that is none.
