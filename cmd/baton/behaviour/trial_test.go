@@ -127,3 +127,16 @@ func TestOneStepOfANewProcessRunsOnFetchedRecords(t *testing.T) {
 		r.says(r.test(trial{}, status.RunFailed).Error, "step login", "changes: false")
 	})
 }
+
+func TestTheDraftIsTestedAuditedAndReportedOverTheAPI(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	v := r.start().visitor()
+	r.draft(rows(3), steps(post("send"), `{id: typo, log: "{{ steps.sned.status }}"}`))
+	run := r.await(v.api("POST /processes/sample/test", `{"limit": 1}`, 201).job())
+	r.same("records and calls", []int{run.Total, len(r.office.log)}, []int{1, 0})
+	v.api("POST /processes/sample/test", `{"limit": 0}`, 422).has("limit")
+	v.api("POST /processes/sample/test", `{"step": "send", "from_run": "x"}`, 422).has("no run")
+	v.api("GET /processes/sample/audit?limit=1000", "", 200).has(`"severity":"error"`, `"step":"typo"`, "sned")
+	v.api("GET /processes/sample/report", "", 200).has(`"standing":"Draft"`, `"markdown":"#`)
+}
