@@ -100,7 +100,7 @@ func (s *tableScan) step(i int) {
 func (s *tableScan) open(i int) {
 	outer := *s.level()
 	s.levels = append(s.levels, level{})
-	if outer.listing && s.Tokens.At(i-1).Is("FROM", "JOIN", ",", "(") {
+	if outer.listing && s.Tokens.At(i-1).Is("FROM", "JOIN", ",", "(") && !s.Tokens.At(i-2).Is("FOR") {
 		s.level().verb = "SELECT"
 		s.list(i+1, Reads)
 	}
