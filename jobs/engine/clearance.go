@@ -70,6 +70,9 @@ func (w *walker) book(step *definition.Step, result *models.StepResult) error {
 	}
 	news := w.news
 	news.booking, news.awaited = &spend.Booking{Process: w.run.Process, Amount: amount, Limited: result.Detail.Limited}, true
+	if w.run.Origin == status.FromTest {
+		news.booking.DraftLimit = w.process.DailySpendLimit
+	}
 	if !w.commit() {
 		return errInterrupted
 	}

@@ -19,10 +19,12 @@ type bequest struct {
 	byHand bool
 	// tested is the step that a test runs alone.
 	tested string
+	// restarted are the waits that begin again.
+	restarted []string
 }
 
 func (o *owner) newBequest() bequest {
-	b := bequest{byID: map[string]*definition.Step{}, byHand: o.run.ByHand, tested: o.run.Trial.Step}
+	b := bequest{byID: map[string]*definition.Step{}, byHand: o.run.ByHand, tested: o.run.Trial.Step, restarted: o.retimed.waits}
 	for _, step := range o.process.All() {
 		b.byID[step.ID] = step
 	}
@@ -58,6 +60,9 @@ func (b bequest) handOn(heir models.Record, source models.Run, results []models.
 func (b bequest) reopen(result models.StepResult, step *definition.Step) models.StepResult {
 	open := models.StepResult{Item: result.Item, Status: status.StepWaiting, Detail: result.Detail}
 	open.Detail.Doubt, open.Detail.Parked, open.Detail.Limited = open.Detail.Doubt || result.Status == status.StepRunning, false, false
+	if slices.Contains(b.restarted, step.ID) {
+		open.Detail.Until = 0
+	}
 	if open.Detail.Doubt && step.Guarded() && !b.byHand {
 		open.Status = status.StepRunning
 	}

@@ -47,6 +47,8 @@ type owner struct {
 	limited map[string]bool
 	// unreal are the steps under before that a dry run has left out.
 	unreal map[string]bool
+	// retimed is set while a Resume takes over its source's work.
+	retimed retiming
 	// shared is the veil that each record starts with.
 	shared veil
 
@@ -96,6 +98,11 @@ func (o *owner) advance() error {
 	}
 	if err := o.prepare(); err != nil {
 		return err
+	}
+	if o.resuming() && o.run.Phase == models.Fetching {
+		if err := o.findRetiming(); err != nil {
+			return o.unlessHalted(err)
+		}
 	}
 	if (o.resuming() || o.replaying()) && o.run.Phase == models.Fetching && len(o.process.Before) > 0 {
 		if err := o.inherit(models.BeforeIndex); err != nil {

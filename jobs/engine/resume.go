@@ -171,6 +171,10 @@ func (s *staging) heirOf(earlier task) (heir models.Record, err error) {
 	case earlier.Key == "" && (s.process.Once.On || unstarted && earlier.Status == status.RecordFailed):
 		// Its key could not be worked out, which the new version may mend.
 		heir, err = s.readmit(earlier.Record)
+	case unstarted && s.retimed.expression:
+		var again models.Record
+		again, err = s.readmit(earlier.Record)
+		heir.RecordState = again.RecordState
 	case unstarted && earlier.WakeAt > s.Now():
 		heir.RecordState = earlier.RecordState
 	}

@@ -3,6 +3,7 @@
 package spend
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -23,6 +24,8 @@ type Booking struct {
 	Amount  money.Amount
 	// Limited says that a limit has held the attempt back before, so that pausing the process holds it too.
 	Limited bool
+	// DraftLimit is the daily limit in the draft that a test runs. It holds where none is published.
+	DraftLimit *money.Amount
 	// Refusal is set by Book; nil if the cost was booked.
 	Refusal *Refusal
 }
@@ -111,7 +114,7 @@ func refusal(b *Booking, a models.Allowance, all money.Amount, settings models.S
 		whose string
 		most  *money.Amount
 		spent money.Amount
-	}{{"process", a.SpendLimit, a.Spent}, {"workspace", settings.DailyLimit, all}, {"highest", new(money.Max), all}} {
+	}{{"process", cmp.Or(a.SpendLimit, b.DraftLimit), a.Spent}, {"workspace", settings.DailyLimit, all}, {"highest", new(money.Max), all}} {
 		switch {
 		case limit.most == nil:
 		case b.Amount > *limit.most:
