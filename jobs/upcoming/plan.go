@@ -85,10 +85,17 @@ func Read(r models.Reader, now models.Instant, q Query) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Processes: processes}
-	if p.all, err = gather(r, processes, now, q.To); err != nil {
+	all, err := gather(r, processes, now, q.To)
+	if err != nil {
 		return nil, err
 	}
+	p := newPlan(all, q)
+	p.Processes = processes
+	return p, nil
+}
+
+func newPlan(all []*Series, q Query) *Plan {
+	p := &Plan{all: all}
 	for _, s := range p.all {
 		if q.Process == "" || s.Process == q.Process {
 			s.total, s.first = s.count(q.From, q.To), s.next(q.From)
@@ -100,7 +107,7 @@ func Read(r models.Reader, now models.Instant, q Query) (*Plan, error) {
 		to := min(StartOf(date.AddDate(0, 0, 1), q.Zone), q.To)
 		p.Days, from = append(p.Days, Day{date, from, to}), to
 	}
-	return p, nil
+	return p
 }
 
 // Total counts the runs within the range.
