@@ -103,6 +103,7 @@ func (b *bench) fresh(ctx context.Context, needsStores bool, measure func(contex
 type subject struct {
 	*client.Client
 	server *services.Baton
+	stores
 }
 
 // withBaton takes one measurement of a new server that has the process file published.
@@ -124,7 +125,7 @@ func (b *bench) withBaton(ctx context.Context, mode, file string, measure func(c
 			return err
 		}
 		time.Sleep(settle)
-		if err := measure(ctx, subject{api, server}); err != nil {
+		if err := measure(ctx, subject{api, server, s}); err != nil {
 			return fmt.Errorf("%w\nthe server's log:\n%s", err, server.Log())
 		}
 		return nil

@@ -83,10 +83,8 @@ func (s subject) scheduleSpread(ctx context.Context, n int, ahead bool) ([]clien
 // lateness returns, in milliseconds after each job's run_at, when its run started and when its request arrived.
 func (b *bench) lateness(ctx context.Context, s subject, jobs []client.Job) (started, arrived []float64, err error) {
 	// Polling any sooner would take the processor from the jobs being timed.
-	select {
-	case <-time.After(time.Until(jobs[len(jobs)-1].RunAt) + time.Second):
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
+	if err := sleepUntil(ctx, jobs[len(jobs)-1].RunAt.Add(time.Second)); err != nil {
+		return nil, nil, err
 	}
 	for _, job := range jobs {
 		run, err := s.AwaitRun(ctx, job.ID, status.RunSucceeded)

@@ -37,6 +37,12 @@ func workloads() []workload {
 		{"paged", 1_000_000, fromPages},
 		{"once", 10_000, once},
 		{"email", 10_000, email},
+		{"cost", 10_000, cost},
+		{"parked", 100_000, parked},
+		{"parents", 1000, parents},
+		{"idle", 10_000, idle},
+		{"slots", 1000, slots},
+		{"calendar", 500, calendar},
 	}
 }
 
@@ -70,8 +76,8 @@ func parseFlags() options {
 	listFlag(&opts.workloads, "workloads", "what to measure", names)
 	listFlag(&opts.modes, "modes", "Baton's modes", []string{embedded, shared})
 	listFlag(&opts.peers, "peers", "engines that take turns with Baton", []string{asynq, bare})
-	flag.IntVar(&opts.n, "n", 0, "records, runs, jobs or messages; 0 is each workload's usual size")
-	flag.IntVar(&opts.rounds, "rounds", 3, "turns for each thing compared, except in lag and memory; the median counts")
+	flag.IntVar(&opts.n, "n", 0, "records, runs, jobs, messages or schedules; 0 is each workload's usual size")
+	flag.IntVar(&opts.rounds, "rounds", 3, "turns for each thing that is compared; the median counts")
 	flag.DurationVar(&opts.latency, "latency", 0, "the back office's delay for each call of a step")
 	flag.DurationVar(&opts.timeout, "timeout", 30*time.Minute, "the longest that one measurement may take")
 	flag.StringVar(&opts.baton, "baton", "", "a baton program to measure instead of building one")
@@ -112,10 +118,12 @@ func run(ctx context.Context, opts options, out io.Writer) error {
 		if opts.n > 0 {
 			w.n = opts.n
 		}
+		start := time.Now()
 		result, err := w.run(ctx, b, w.n)
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
+		log.Printf("%s took %s", w.name, time.Since(start).Round(time.Second))
 		fmt.Fprint(out, "\n", result)
 	}
 	return nil

@@ -65,6 +65,11 @@ func (o *office) reset(ctx context.Context) error {
 	return err
 }
 
+func (o *office) invoices(ctx context.Context, n int) ([]json.RawMessage, error) {
+	page, err := askOffice[struct{ Data []json.RawMessage }](ctx, o, http.MethodGet, fmt.Sprintf("/invoices?n=%d", n))
+	return page.Data, err
+}
+
 func (o *office) stats(ctx context.Context) (backoffice.Stats, error) {
 	return askOffice[backoffice.Stats](ctx, o, http.MethodGet, "/stats")
 }

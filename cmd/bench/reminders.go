@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// process names the one process that a measured server has.
+	// process names the process that a measured server starts with.
 	process = "bench"
 	// reminderSteps is how many steps reminders has.
 	reminderSteps = 3

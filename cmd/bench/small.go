@@ -4,10 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/baton/baton/cmd/internal/client"
 	"github.com/baton/baton/models/status"
@@ -15,8 +12,7 @@ import (
 
 // small times n runs of one record each, submitted without waiting for results.
 func small(ctx context.Context, b *bench, n int) (table, error) {
-	type page struct{ Data []json.RawMessage }
-	invoices, err := askOffice[page](ctx, b.office, http.MethodGet, fmt.Sprintf("/invoices?n=%d", n))
+	invoices, err := b.office.invoices(ctx, n)
 	if err != nil {
 		return table{}, err
 	}
@@ -24,7 +20,7 @@ func small(ctx context.Context, b *bench, n int) (table, error) {
 		workload: "small", n: n, unit: "runs/s", file: reminders(b.office.url),
 		measure: func(ctx context.Context, s subject) (time.Duration, error) {
 			start := time.Now()
-			if err := s.submit(ctx, invoices.Data); err != nil {
+			if err := s.submit(ctx, invoices); err != nil {
 				return 0, err
 			}
 			if err := b.awaitReminders(ctx, s, n); err != nil {
@@ -45,15 +41,10 @@ func small(ctx context.Context, b *bench, n int) (table, error) {
 }
 
 func (s subject) submit(ctx context.Context, invoices []json.RawMessage) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(clients)
-	for _, invoice := range invoices {
-		group.Go(func() error {
-			_, err := s.Schedule(ctx, client.NewJob{Process: process, Payload: invoice})
-			return err
-		})
-	}
-	return group.Wait()
+	return fromClients(ctx, len(invoices), func(ctx context.Context, i int) error {
+		_, err := s.Schedule(ctx, client.NewJob{Process: process, Payload: invoices[i]})
+		return err
+	})
 }
 
 func (s subject) verifySmall(ctx context.Context, n int) error {

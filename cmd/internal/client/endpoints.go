@@ -65,3 +65,8 @@ func (c *Client) Records(ctx context.Context, runID string, filter url.Values) (
 func (c *Client) Requeue(ctx context.Context, runID string) (Job, error) {
 	return call[Job](ctx, c, http.MethodPost, "/runs/"+runID+"/requeue", nil)
 }
+
+// AddSchedule adds a calendar schedule.
+func (c *Client) AddSchedule(ctx context.Context, schedule NewSchedule) (Schedule, error) {
+	return call[Schedule](ctx, c, http.MethodPost, "/schedules", schedule)
+}

@@ -92,3 +92,25 @@ type Step struct {
 	Output     json.RawMessage `json:"output"`
 	Error      string          `json:"error"`
 }
+
+// NewSchedule is a request for a calendar schedule, with a Cron or a Workday.
+type NewSchedule struct {
+	Process  string    `json:"process"`
+	Cron     string    `json:"cron,omitempty"`
+	Workday  *Workday  `json:"workday,omitempty"`
+	Calendar string    `json:"calendar,omitempty"`
+	Timezone string    `json:"timezone,omitempty"`
+	StartsAt time.Time `json:"starts_at,omitzero"`
+}
+
+// Workday is a time of day on one working day of each month or, with no Day, on all.
+type Workday struct {
+	Day  int    `json:"day,omitempty"`
+	Time string `json:"time"`
+}
+
+// Schedule is a calendar rule that starts runs.
+type Schedule struct {
+	ID        string    `json:"id"`
+	NextRunAt time.Time `json:"next_run_at"`
+}
