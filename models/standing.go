@@ -1,12 +1,18 @@
 package models
 
-import "github.com/baton/baton/models/status"
+import (
+	"slices"
+
+	"github.com/baton/baton/models/status"
+)
 
 // Standing is a process with how it is doing.
 type Standing struct {
 	Process
 	// Cycles are the live ones, and the stopped ones that have not been dismissed.
 	Cycles []Cycle
+	// Schedules are its calendar schedules that are on, oldest first, with only what words them and tells their state.
+	Schedules []Schedule
 	// NextRunAt is when its soonest job starts a run; 0 if none is scheduled, or all are held.
 	NextRunAt Instant
 	// Held counts the jobs that wait for it to be unpaused.
@@ -23,6 +29,14 @@ func (s Standing) LiveCycles() (n int) {
 		}
 	}
 	return n
+}
+
+// LiveSchedules are those that will fire, at least once the process is unpaused.
+func (s Standing) LiveSchedules() []Schedule {
+	return slices.DeleteFunc(slices.Clone(s.Schedules), func(schedule Schedule) bool {
+		state := schedule.State(s.Paused)
+		return state != ScheduleArmed && state != SchedulePaused
+	})
 }
 
 // Standing says how one process is doing, with up to recent runs.
@@ -60,6 +74,13 @@ func (r Reader) Standings(processes []Process, recent int) ([]Standing, error) {
 	}
 	for _, c := range shown {
 		byName[c.Process].Cycles = append(byName[c.Process].Cycles, c)
+	}
+	on, err := all[Schedule](r.db.Select("id, process, description, timezone, active, trouble, next_run_at").Where("process IN ? AND active", names).Order("id"))
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range on {
+		byName[s.Process].Schedules = append(byName[s.Process].Schedules, s)
 	}
 	type scheduled struct {
 		Process string

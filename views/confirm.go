@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
@@ -115,6 +116,9 @@ func ConfirmCancelJob(f Frame, job models.Job, run models.Run, process models.Pr
 	}
 	if !job.CycleID.IsZero() {
 		effects = append(effects, cycleStops)
+	}
+	if schedules.IsSlot(job) {
+		effects = append(effects, "Only this slot is left out. Its schedule stays on, and goes on with the next.")
 	}
 	return Confirm{Frame: f, Headline: "Cancel this job?", Subject: process, Effects: effects, Button: "Cancel job", Grave: true}
 }

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
@@ -16,6 +17,9 @@ type Jobs struct {
 }
 
 func (Jobs) template() string { return "jobs" }
+
+// IsSlot reports whether a job is a schedule's slot.
+func (Jobs) IsSlot(job models.Job) bool { return schedules.IsSlot(job) }
 
 // History lists runs.
 type History struct {

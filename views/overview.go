@@ -73,12 +73,28 @@ func (r Row) Strip() []*models.Run {
 	return strip
 }
 
+// Clocked is a process's calendar schedules, as far as there is room for them.
+type Clocked struct {
+	Process string
+	Shown   []models.Schedule
+	More    int
+	// Zone is the reader's, which goes without saying.
+	Zone string
+}
+
+// Clocked words the first few schedules that will fire.
+func (r Row) Clocked(f Frame, room int) Clocked {
+	live := r.LiveSchedules()
+	shown := live[:min(len(live), room)]
+	return Clocked{r.Name, shown, len(live) - len(shown), f.Zone.String()}
+}
+
 // NoNextRun says why the process has no next run.
 func (r Row) NoNextRun() string {
 	switch {
 	case r.Version == 0:
 		return "Not published"
-	case r.Held > 0:
+	case r.Held > 0 || len(r.LiveSchedules()) > 0:
 		return "Held while paused"
 	case r.LiveCycles() > 0:
 		return "After this run"

@@ -20,6 +20,8 @@ type UpcomingRun struct {
 	X, Y, Width, Height string
 	// Carried marks the part of a block that began on an earlier day.
 	Carried bool
+	// Tall says that a block has room for two lines.
+	Tall bool
 }
 
 func (u *Upcoming) runOf(e upcoming.Entry, overlaps []*upcoming.Series) *UpcomingRun {
@@ -83,6 +85,9 @@ func (r *UpcomingRun) Class() string {
 	if r.Estimated() {
 		class += " estimate"
 	}
+	if r.Tall {
+		class += " tall"
+	}
 	return class
 }
 
@@ -103,7 +108,7 @@ func (r *UpcomingRun) Lasts() string {
 	if r.Duration == 0 {
 		return "No duration yet"
 	}
-	return "About " + duration(r.Duration)
+	return "About " + strings.TrimSuffix(strings.TrimSuffix(duration(r.Duration), " 0 s"), " 0 min")
 }
 
 // Label says all that is known, for a bar that has no room to.

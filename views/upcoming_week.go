@@ -15,7 +15,8 @@ const (
 	weekSummaries = 3
 	// weekTries is how many runs of a day are offered a place, so that a crowd costs no more than a full day.
 	weekTries = 2000
-	// leastBlock is the room for one line of text.
+	// leastBlock is the room for one line of text, and tallBlock for two.
+	tallBlock  = 44 * time.Minute
 	leastBlock = 24 * time.Minute
 	wholeDay   = 24 * time.Hour
 )
@@ -95,6 +96,7 @@ func (u *Upcoming) layWeek() {
 			r := u.runOf(b.Entry, u.plan.Overlaps(b.Entry))
 			r.X, r.Width = percent(float64(b.lane)/float64(b.lanes)), percent(1/float64(b.lanes))
 			r.Y, r.Height, r.Carried = share(b.top-top), share(b.bottom-b.top), b.At < u.plan.Days[i].From
+			r.Tall = b.bottom-b.top >= tallBlock
 			u.Days[i].Blocks = append(u.Days[i].Blocks, r)
 		}
 	}

@@ -58,7 +58,7 @@ func TestWeekSizesBarsAndSetsCollisionsSideBySide(t *testing.T) {
 	week := s.get("/upcoming?view=week&date=2027-01-20").is(200, "18 Jan – 24 Jan 2027", "4 runs in view", "Overlaps long", "Overlaps short")
 	week.day("2027-01-19").hasBlocks("[0.00 37.50 50.00 12.50 long]", "[50.00 41.67 50.00 4.17 short]", "[0.00 50.00 100.00 6.25 after]", "[0.00 95.83 100.00 4.17 night]")
 	week.day("2027-01-20").hasBlocks("[0.00 0.00 100.00 12.50 night]")
-	s.get("/upcoming?view=agenda&process=short").is(200, "1 run in view", "Overlaps long", "About 1 h 0 min").lacks("12:00</time>")
+	s.get("/upcoming?view=agenda&process=short").is(200, "1 run in view", "Overlaps long", "About 1 h<").lacks("12:00</time>")
 }
 
 func TestUpcomingFollowsTheReadersClocks(t *testing.T) {
