@@ -11,7 +11,8 @@ import (
 // UpcomingRun is an entry as the page shows it.
 type UpcomingRun struct {
 	upcoming.Entry
-	Title, Link string
+	// Source says what starts it, and Link leads there.
+	Title, Source, Link string
 	// Time is when it starts, and Until when the last of several does.
 	Time, Until string
 	// Clash says what it overlaps, if anything.
@@ -31,9 +32,13 @@ func (u *Upcoming) runOf(e upcoming.Entry, overlaps []*upcoming.Series) *Upcomin
 	}
 	switch e.Kind {
 	case upcoming.Schedule:
-		r.Link = "/schedules/" + e.ID.String()
+		if r.Source, r.Link = e.Description, "/schedules/"+e.ID.String(); e.Timezone != u.Zone.String() {
+			r.Source += " (" + e.Timezone + ")"
+		}
+	case upcoming.Cycle:
+		r.Source = period(e.Period)
 	case upcoming.Job:
-		r.Link += "/jobs"
+		r.Source, r.Link = "One-off job", r.Link+"/jobs"
 	}
 	return r
 }
@@ -91,18 +96,6 @@ func (r *UpcomingRun) Class() string {
 	return class
 }
 
-// Source says what starts it.
-func (r *UpcomingRun) Source() string {
-	switch r.Kind {
-	case upcoming.Schedule:
-		return r.Description
-	case upcoming.Cycle:
-		return period(r.Period)
-	default:
-		return "One-off job"
-	}
-}
-
 // Lasts says how long it typically takes.
 func (r *UpcomingRun) Lasts() string {
 	if r.Duration == 0 {
@@ -123,5 +116,5 @@ func (r *UpcomingRun) Label() string {
 	if r.Estimated() {
 		when += ", estimated"
 	}
-	return strings.TrimSuffix(strings.Join([]string{r.Title, when, r.Source(), r.Lasts(), r.Clash}, " · "), " · ")
+	return strings.TrimSuffix(strings.Join([]string{r.Title, when, r.Source, r.Lasts(), r.Clash}, " · "), " · ")
 }

@@ -65,7 +65,7 @@ func TestUpcomingFollowsTheReadersClocks(t *testing.T) {
 	s := start(t)
 	s.cookies["baton_zone"] = "Europe/Berlin"
 	s.clocked("hourly", time.Minute, "30 0,1,22,23 * 3,10 *")
-	autumn := s.get("/upcoming?view=week&date=2027-10-31").day("2027-10-31").is(200, "Clocks go back", "02:30 CEST", "02:30 CET", ", 00:30 ·", ", 01:30 ·", ", 23:30 ·")
+	autumn := s.get("/upcoming?view=week&date=2027-10-31").day("2027-10-31").is(200, "Clocks go back", "(UTC)", "02:30 CEST", "02:30 CET", ", 00:30 ·", ", 01:30 ·", ", 23:30 ·")
 	autumn.is(200, `x="50.00%" y="10.42%"`).lacks("Overlaps")
 	s.get("/upcoming?view=week&date=2027-03-28").day("2027-03-28").is(200, "Clocks go forward", ", 01:30 ·", ", 03:30 ·").lacks("02:30")
 

@@ -74,7 +74,7 @@ func scheduleSeries(r models.Reader, now, until models.Instant) (all []*Series, 
 			}
 		}
 		all = append(all, &Series{
-			Kind: Schedule, ID: s.ID, Process: s.Process, Description: s.Description, SkipOverlap: s.SkipOverlap,
+			Kind: Schedule, ID: s.ID, Process: s.Process, Description: s.Description, Timezone: s.Timezone, SkipOverlap: s.SkipOverlap,
 			starts: slotsLeft(s, compiled[s.Rule], cancelled[s.ID], now, until), certain: models.Never,
 		})
 	}

@@ -27,10 +27,10 @@ type Series struct {
 	Process string
 	// Duration is the process's median; 0 until it has run.
 	Duration time.Duration
-	// Description and SkipOverlap are a schedule's, and Period is a cycle's.
-	Description string
-	SkipOverlap bool
-	Period      time.Duration
+	// Description, Timezone and SkipOverlap are a schedule's, and Period is a cycle's.
+	Description, Timezone string
+	SkipOverlap           bool
+	Period                time.Duration
 
 	starts
 	// certain is the last time at which a start is not an estimate.
