@@ -41,7 +41,7 @@ func (c *Control) UnpauseRun(ctx context.Context, actor accounts.Actor, id model
 		case paused:
 			err = locked.Halt("", "")
 		case !limited:
-			err = fault.Errorf(fault.Conflict, "the run is not paused, and none of its records waits for a spend limit")
+			err = fault.Errorf(fault.Conflict, "the run is not paused, and none of its own records waits for a spend limit; if a child's does, unpause that run")
 		}
 		if err != nil {
 			return locked.Run, err

@@ -103,13 +103,17 @@ func (d desk) startChild(child steps.Child, last try) error {
 	}
 	job.Awaited = true
 	add := func(tx *models.Tx) error { return tx.AddJob(job) }
-	if tried := last.Run; tried.Resumable() {
+	if tried := last.Run; tried.Resumable() || last.changed && tried.Phase == models.Fetching {
 		old, err := lookUp(d, func(r models.Reader) (models.Trigger, error) { return r.Trigger(tried.JobID) })
 		if err != nil {
 			return err
 		}
 		if last.changed || bytes.Equal(old.Payload, job.Payload) && old.Sealed == nil {
-			job.Origin, job.SourceRunID, job.Trigger, job.ByHand = status.FromResume, tried.ID, old, d.run.ByHand && d.result.Attempts == 0
+			job.SourceRunID, job.Trigger, job.ByHand = tried.ID, old, d.run.ByHand && d.result.Attempts == 0
+		}
+		// One that had no records yet fetches again, and keeps only what its before did.
+		if !job.SourceRunID.IsZero() && tried.Resumable() {
+			job.Origin = status.FromResume
 			add = func(tx *models.Tx) error { return resumeChild(tx, job, tried) }
 		}
 	}

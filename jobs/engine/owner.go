@@ -104,7 +104,7 @@ func (o *owner) advance() error {
 			return o.unlessHalted(err)
 		}
 	}
-	if (o.resuming() || o.replaying()) && o.run.Phase == models.Fetching && len(o.process.Before) > 0 {
+	if (o.continues() || o.replaying()) && o.run.Phase == models.Fetching && len(o.process.Before) > 0 {
 		if err := o.inherit(models.BeforeIndex); err != nil {
 			return o.unlessHalted(err)
 		}

@@ -27,6 +27,11 @@ type heirs struct {
 
 func (o *owner) resuming() bool { return o.run.Origin == status.FromResume }
 
+// continues reports whether the run keeps the before of an earlier one: as a Resume, or as a child that its parent tries again.
+func (o *owner) continues() bool {
+	return o.resuming() || o.run.Origin == status.FromParent && !o.run.SourceRunID.IsZero()
+}
+
 // earlierRun is the run that one resumes, or tests a step on.
 func (o *owner) earlierRun(of models.Run) (models.Run, error) {
 	return read(o.going, o.Engine, "reading an earlier run", func(r models.Reader) (models.Run, error) { return r.Run(cmp.Or(of.Trial.From, of.SourceRunID)) })
@@ -61,7 +66,7 @@ func (o *owner) inheritStage(tx *models.Tx, run *models.Run, source models.Run, 
 		return err
 	}
 	heir := stageRecord(run.ID, index)
-	if o.resuming() {
+	if o.continues() {
 		heir.Seed = earlier[0].KeySeed()
 	}
 	results, err := o.newBequest().handOn(heir, source, earlier[0].results, true)

@@ -23,7 +23,7 @@ func (o *owner) runBefore() (wanted bool, err error) {
 	}
 	w := newWalker(o)
 	ended, err := w.runStage(models.BeforeIndex, o.process.Before)
-	o.scope.Steps, o.shared, o.unreal = w.scope.Steps, w.veil, w.unreal
+	o.scope.Steps, o.scope.Unwritten, o.shared, o.unreal = w.scope.Steps, w.scope.Unwritten, w.veil, w.unreal
 	return ended == status.RecordCompleted, err
 }
 

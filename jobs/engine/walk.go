@@ -158,7 +158,7 @@ func (w *walker) resultOf(step *definition.Step, item int64) models.StepResult {
 
 // pass lets later steps know how one went.
 func (w *walker) pass(step *definition.Step, result models.StepResult, output any) {
-	if !result.Detail.Dry {
+	if _, foreseen := step.Kind.(steps.Foreseeable); !result.Detail.Dry || foreseen && output != nil {
 		w.provide(step, output)
 		return
 	}

@@ -81,7 +81,9 @@ func (l *Locked) cutShort() error {
 	if err != nil {
 		return err
 	}
-	l.Run.AfterLeft = len(after) > 0 || l.Run.Phase == models.Working && l.Run.Left() == 0
+	// A run that failed with every record done failed in its output, and a parent still needs that of a stopped one.
+	more := len(l.Run.Steps.Of(status.After)) > 0 || l.Run.Status == status.RunFailed || l.Run.Awaited
+	l.Run.AfterLeft = len(after) > 0 || more && l.Run.Phase == models.Working && l.Run.Left() == 0
 	level := status.LevelWarning
 	if l.Run.Status == status.RunFailed {
 		level = status.LevelError

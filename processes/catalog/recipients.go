@@ -21,10 +21,7 @@ func RecipientRow(process string, recipient definition.Recipient) models.Recipie
 
 // RecipientNeed is the connection that a recipient names. It is none of a run's needs, so no run fails for want of it.
 func RecipientNeed(recipient models.Recipient) connect.Need {
-	if len(recipient.To) > 0 {
-		return connect.Need{Name: recipient.Connection, Type: connect.SMTP}
-	}
-	return connect.Need{Name: recipient.Connection, Type: connect.HTTP}
+	return definition.Recipient{Connection: recipient.Connection, To: definition.Names(recipient.To)}.Need()
 }
 
 // publishRecipients copies a version's notify into rows, so that neither a notice nor a page has to parse its file.

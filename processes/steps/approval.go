@@ -14,7 +14,7 @@ import (
 type Approval struct {
 	inside
 	gate
-	Message   expression.Template `field:"message,required" short:"" doc:"What the person is asked"`
+	Message   expression.Template `field:"message" default:"May this record go on?" short:"" doc:"What the person is asked"`
 	Approvers expression.Tree     `field:"approvers" doc:"The e-mail addresses of those who may answer; any operator unless given"`
 	Expires   time.Duration       `field:"expires" doc:"How long they have, after which the step fails; no limit unless given"`
 }

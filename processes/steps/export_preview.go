@@ -45,3 +45,6 @@ func (e *Export) Preview(ctx context.Context, call *Call) (any, error) {
 	}
 	return sent, nil
 }
+
+// Foreseeable says that the preview has the real path and rows.
+func (*Export) Foreseeable() {}

@@ -64,6 +64,9 @@ type Silent interface{ Silent() }
 // Gate is a Kind that is there to decide whether later steps run.
 type Gate interface{ Gate() }
 
+// Foreseeable is a Previewer whose preview holds all that its output would, so later steps can go on with it.
+type Foreseeable interface{ Foreseeable() }
+
 // Slow is a Kind that needs longer than the usual timeout.
 type Slow interface{ Timeout() time.Duration }
 

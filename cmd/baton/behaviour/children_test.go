@@ -158,3 +158,15 @@ func TestASecretStaysHiddenAcrossStepsWaitsAndChildren(t *testing.T) {
 		}
 	})
 }
+
+func TestAChildWhoseFetchFailedRepeatsNoChangeOfItsBefore(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.office.always("list", refused(404))
+		r.publishAs("child", callable, `before: [`+tell("open", "{}")+`]`, fetched, steps(post("send")))
+		r.publish(rows(1), steps(callChild))
+		again := r.await(r.resume(r.run(status.RunFailed)), status.RunFailed)
+		r.office.always("list", ok(list(2)))
+		r.await(r.resume(again), status.RunSucceeded)
+		r.same("calls", []any{len(r.office.calls("open")), r.office.ids("send")}, "[1 [1 2]]")
+	})
+}

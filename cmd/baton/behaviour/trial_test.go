@@ -68,6 +68,7 @@ func TestADryRunShowsNoSecretAndNeedsNoFileThatItLeftOut(t *testing.T) {
 		r.same("after", stepStatuses(after), "[skipped skipped skipped continued]")
 		r.says(string(after.Steps[0].Output), `"first_rows":[{"Answer":null,"Id":1},{"Answer":null,"Id":2}]`, `"rows":2`)
 		r.says(string(after.Steps[1].Output), `"to":["a@example.com"]`, "would have written it")
+		r.says(string(after.Steps[2].Output), "out/a.csv")
 		r.says(after.Steps[3].Error, "out/b.csv")
 		r.same("what was done", []any{len(r.office.log), localTray(r).tree()}, "[0 []]")
 	})
