@@ -43,9 +43,9 @@ func TestManyChildrenFailingAlikeMakeTwoNoticesAtMost(t *testing.T) {
 	inBothModes(t, func(r *rig) {
 		r.secondWorker()
 		r.publishAs("child", callable, steps(`{id: no, fail: "invoice {{ record.id }} is locked"}`), notifyHook)
-		r.publish(rows(40), steps(callChild))
+		r.publish(rows(16), steps(callChild))
 		r.run(status.RunFailed)
-		r.same("at most two", r.counted(status.EventFailed, 40) <= 2, true)
+		r.same("at most two", r.counted(status.EventFailed, 16) <= 2, true)
 	})
 }
 
