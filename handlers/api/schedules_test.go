@@ -172,3 +172,22 @@ func TestCalendarsShowTheirHolidaysAndWhatAChangeMoves(t *testing.T) {
 	f.expect("GET /calendars/spare", "", 404)
 	f.expect("POST /calendar-dates?name=days.csv", "Date;Name\n24.12.2027;Eve\n", 200, `{"dates":["2027-12-24 Eve"]}`)
 }
+
+func TestEveryScheduleFollowsItsCalendarHoweverManyThereAre(t *testing.T) {
+	f := startSchedules(t)
+	f.publish("once", once)
+	f.expect("PUT /calendars/plant", `{"holidays": ["2027-01-04"]}`, 200)
+	const many = 60
+	for minute := range many {
+		f.arm(fmt.Sprintf(`"cron": "%d 12 * * *", "calendar": "plant"`, minute), `"next_run_at":"2027-01-05T12`)
+	}
+	fridays := f.arm(`"cron": "0 12 * * FRI", "calendar": "plant", "active": false`)
+	f.expect("PUT /calendars/plant", `{"weekend": ["friday"]}`, 200)
+	if got := strings.Count(f.expect("GET /schedules?limit=100", "", 200), `"next_run_at":"2027-01-04T12`); got != many {
+		t.Errorf("%d of %d gained today's slot", got, many)
+	}
+	f.expect("PATCH "+fridays, `{"max_runs": 2}`, 200, `"max_runs":2`, `"error":"this rule never fires`)
+	f.expect("PATCH "+fridays, `{"active": true}`, 422, "never fires")
+	f.expect("PUT /calendars/plant", `{}`, 200)
+	f.expect("GET "+fridays, "", 200, `"error":""`)
+}

@@ -107,12 +107,16 @@ func (l *locked) newJob(at models.Instant) models.Job {
 	}
 }
 
-// Rearm follows a change to a process or a calendar, for the schedules that it concerns.
+// Rearm follows a change to a process, for the schedules that it concerns.
 func Rearm(tx *models.Tx, concerned models.ScheduleFilter) error {
 	all, err := tx.AllSchedules(concerned)
 	if err != nil {
 		return err
 	}
+	return rearmEach(tx, all)
+}
+
+func rearmEach(tx *models.Tx, all []models.Schedule) error {
 	rules := NewRules(tx.Reader)
 	for _, s := range all {
 		l, err := rules.lock(tx, s.Process, s.ID)

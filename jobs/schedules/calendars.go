@@ -20,6 +20,9 @@ import (
 // maxDayName is in characters, and leaves room for a name that package holidays has cut short.
 const maxDayName = 120
 
+// rearmBatch keeps a transaction short enough to starve neither leases nor pages.
+const rearmBatch = 25
+
 var calendarName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
 
 // SaveCalendar adds or replaces a custom calendar. The schedules on it follow at once, and none runs now.
@@ -80,26 +83,69 @@ func (c *Schedules) putCalendar(ctx context.Context, actor accounts.Actor, name 
 	if err := actor.Require(accounts.Editor, "saving a calendar"); err != nil {
 		return err
 	}
-	if _, err := checkCalendar(name, days); err != nil {
+	calendar, err := checkCalendar(name, days)
+	if err != nil {
 		return err
 	}
 	stored, err := json.Marshal(days)
 	if err != nil {
 		return err
 	}
-	return c.store.Write(ctx, func(tx *models.Tx) error {
+	rules := NewRules(c.store.Read(ctx))
+	rules.calendars[name] = calendar
+	stale, err := rules.stale(name, models.At(c.store.Now()))
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(stale, func(s models.Schedule) bool { return s.Active && s.Trouble != "" }); i >= 0 {
+		return wouldBreak(stale[i], stale[i].Trouble)
+	}
+	err = c.store.Write(ctx, func(tx *models.Tx) error {
 		if err := put(tx, models.Calendar{Name: name, Days: stored, SavedAt: tx.Now(), SavedBy: actor.Name}); err != nil {
 			return err
 		}
-		if err := Rearm(tx, models.ScheduleFilter{Calendar: name}); err != nil {
+		return rearmEach(tx, stale[:min(len(stale), rearmBatch)])
+	})
+	if err != nil {
+		return err
+	}
+	return c.follow(context.WithoutCancel(ctx), name)
+}
+
+// follow re-arms what the calendar's own transaction had no room for, and any schedule that was armed meanwhile by its old days.
+func (c *Schedules) follow(ctx context.Context, name string) error {
+	stale, err := NewRules(c.store.Read(ctx)).stale(name, models.At(c.store.Now()))
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(stale, rearmBatch) {
+		if err := c.store.Write(ctx, func(tx *models.Tx) error { return rearmEach(tx, batch) }); err != nil {
 			return err
 		}
-		broken, err := tx.AllSchedules(models.ScheduleFilter{Calendar: name, Troubled: true})
-		if err == nil && len(broken) > 0 {
-			err = wouldBreak(broken[0], broken[0].Trouble)
+	}
+	return nil
+}
+
+// stale lists the schedules on a calendar that may not be armed as these rules would have them, each with the Trouble that it would have.
+func (rules Rules) stale(calendar string, now models.Instant) (stale []models.Schedule, _ error) {
+	users, err := rules.read.AllSchedules(models.ScheduleFilter{Calendar: calendar})
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range users {
+		switch rule, err := rules.Compile(s.Rule); {
+		case fault.CodeOf(err) == fault.Invalid:
+			s.Trouble = err.Error()
+		case err != nil:
+			return nil, err
+		case s.Trouble == "" && (!s.Active || SlotAfter(rule, s.ScheduleSettings, now) == s.NextRunAt):
+			continue
+		default:
+			s.Trouble = ""
 		}
-		return err
-	})
+		stale = append(stale, s)
+	}
+	return stale, nil
 }
 
 func wouldBreak(s models.Schedule, trouble string) error {
