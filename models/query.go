@@ -1,8 +1,6 @@
 package models
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
@@ -36,23 +34,19 @@ type Page[T any] struct {
 func paged[T, Key any](query *gorm.DB, paging Paging, keyOf func(T) Key, after func(*gorm.DB, Key) *gorm.DB) (Page[T], error) {
 	var page Page[T]
 	if paging.Cursor != "" {
-		var key Key
-		text, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
-		if err != nil || json.Unmarshal(text, &key) != nil {
-			return page, fault.Errorf(fault.Invalid, "the cursor is not one that this list gave out")
+		key, err := KeyOf[Key](paging.Cursor)
+		if err != nil {
+			return page, err
 		}
 		query = after(query, key)
 	}
-	limit := min(paging.Limit, MaxLimit)
-	if limit <= 0 {
-		limit = DefaultLimit
-	}
+	limit := paging.Size()
 	if err := query.Limit(limit + 1).Find(&page.Items).Error; err != nil || len(page.Items) <= limit {
 		return page, err
 	}
 	page.Items = page.Items[:limit]
-	text, err := json.Marshal(keyOf(page.Items[limit-1]))
-	page.Next = base64.RawURLEncoding.EncodeToString(text)
+	next, err := CursorOf(keyOf(page.Items[limit-1]))
+	page.Next = next
 	return page, err
 }
 

@@ -44,6 +44,8 @@ func lookOf(status string) look {
 		l.Icon = "skip"
 	case "info":
 		l.Icon = "info"
+	case "schedule":
+		l.Word = "Scheduled"
 	case "parent":
 		l.Word = "Child run"
 	}

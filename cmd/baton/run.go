@@ -36,7 +36,7 @@ func (r runCommand) Run(ctx context.Context, c console) (err error) {
 	}
 	// An interrupt stops the run, so that the summary says what was done; it does not cut the store off.
 	interrupted, ctx := ctx.Done(), context.WithoutCancel(ctx)
-	options := app.Options{Log: c.logger(slog.LevelWarn)}
+	options := app.Options{Log: c.logger(slog.LevelWarn), Silent: true}
 	options.AllowCommands = r.AllowCommands
 	if options.FilesDir, err = os.Getwd(); err != nil {
 		return err

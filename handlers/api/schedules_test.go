@@ -75,7 +75,7 @@ func TestBadSchedulesAreRefusedWithTheReason(t *testing.T) {
 		`"workday": {"day": 0, "time": "09:00"}`: "cannot be 0", `"workday": {"day": 40, "time": "09:00"}`: "no working day 40",
 		`"workday": {"dya": 3, "time": "09:00"}`: "dya", `"workday": {}`: "time is missing", `"workday": {"day": "3"}`: "day cannot be a JSON string",
 		ruled + `"workday": {"time": "09:00"}`: "not both", ruled + `"timezone": "Europe/Berlim"`: "Europe/Berlin", ruled + `"calendar": "mars"`: "mars",
-		ruled + `"max_runs": 0`: "cannot be 0", ruled + `"max_runs": -1`: "max_runs", ruled + `"grace_seconds": 0`: "grace_seconds",
+		ruled + `"max_runs": 0`: "cannot be 0", ruled + `"max_runs": -1`: "max_runs", ruled + `"grace_seconds": -1`: "grace_seconds",
 		ruled + `"active": null`: "cannot be null", ruled + `"rows": {}`: "must be a list", ruled + `"rows": [` + strings.Repeat("1,", 100) + `1]`: "limit is 100",
 		ruled + `"starts_at": "2027-03-01"`: "with its zone", ruled + `"ends_at": "1970-01-01T00:00:00Z"`: "1970", ruled + `"ends_at": "2026-01-01T00:00:00Z"`: "never fire",
 		ruled + `"starts_at": "2027-03-01T00:00:00Z", "ends_at": "2027-02-01T00:00:00Z"`: "before the start",

@@ -17,7 +17,7 @@ func TestOnlyNullRemovesTheSpendLimit(t *testing.T) {
 	f.expect(set, `{"daily_limit": 0}`, 200, `"daily_limit":0,"timezone":"Asia/Tokyo"`)
 	for body, cause := range map[string]string{
 		``: "required", `{}`: "give daily_limit", `null`: "give daily_limit", `{"limit": 5}`: "limit", `{"daily_limit": -1}`: "from 0", `{"daily_limit": ""}`: "a number",
-		`{"daily_limit": 0.0000001}`: "6 decimals", `{"daily_limit": null, "timezone": "Tokyo"}`: "not a timezone",
+		`{"daily_limit": 0.0000001}`: "6 decimals", `{"daily_limit": null, "timezone": "Tokyo"}`: "not a time zone",
 	} {
 		f.expect(set, body, 422, cause)
 	}

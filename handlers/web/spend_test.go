@@ -36,7 +36,7 @@ func TestASpendLimitThatIsUnclearIsRefusedAndKept(t *testing.T) {
 	for typed, cause := range map[string]string{"1.000": "two ways", "12,50": "point for decimals", "1,000": "such as 12.50", "-1": "from 0", "ten": "a number"} {
 		s.post("/spend", "daily_limit", typed, "timezone", "UTC").is(422, cause, `value="`+typed+`"`)
 	}
-	s.post("/spend", "daily_limit", "5", "timezone", "Berlin").is(422, "not a timezone", `value="Berlin"`)
+	s.post("/spend", "daily_limit", "5", "timezone", "Berlin").is(422, "not a time zone", `value="Berlin"`)
 	s.get("/spend").is(200, `value="12.50"`, `value="Europe/Berlin"`)
 
 	s.post("/spend", "daily_limit", "1.1250", "timezone", "UTC").leadsTo("/spend")

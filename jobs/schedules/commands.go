@@ -159,8 +159,8 @@ func (l *locked) setRule(s models.ScheduleSettings) (_ models.Rule, err error) {
 
 func checkLimits(s models.ScheduleSettings) error {
 	switch {
-	case s.GraceSeconds < 1 || s.GraceSeconds > MaxGrace:
-		return fault.Errorf(fault.Invalid, "grace_seconds must be from 1 to %d, which is a week", MaxGrace)
+	case s.GraceSeconds < 0 || s.GraceSeconds > MaxGrace:
+		return fault.Errorf(fault.Invalid, "grace_seconds must be from 0 to %d, which is a week", MaxGrace)
 	case s.MaxRuns < 0 || s.MaxRuns > MaxRuns:
 		return fault.Errorf(fault.Invalid, "max_runs must be from 1 to %d, or left out for no limit", MaxRuns)
 	case s.EndsAt != 0 && s.EndsAt < s.StartsAt:

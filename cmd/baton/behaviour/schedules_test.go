@@ -192,7 +192,7 @@ func TestSchedulesRefuseWhatCannotWorkAndWhoMayNot(t *testing.T) {
 		for want, edit := range map[string]func(*settings){
 			"before the start": func(s *settings) { s.StartsAt, s.EndsAt = now+9000, now+1000 },
 			"never fire":       func(s *settings) { s.EndsAt = now - 1 },
-			"grace_seconds":    func(s *settings) { s.GraceSeconds = 0 },
+			"grace_seconds":    func(s *settings) { s.GraceSeconds = -1 },
 			"limit is 100":     func(s *settings) { s.Rows = []byte(list(101)) },
 			"must be a list":   func(s *settings) { s.Rows = []byte("{}") },
 			"nowhere":          func(s *settings) { s.Calendar = "nowhere" },

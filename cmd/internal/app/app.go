@@ -36,6 +36,8 @@ type Options struct {
 	configs.Settings
 	Version string
 	Log     *slog.Logger
+	// Silent sends no notices, for a store that nobody can open a link to.
+	Silent bool
 	// Now replaces the store's clock.
 	Now func() time.Time
 	// Tick and Drain replace the worker's defaults.
@@ -124,7 +126,9 @@ func (a *App) Work(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	loops.Go(func() { a.Triggers.Run(ctx) })
-	loops.Go(func() { a.Notifier.Run(ctx) })
+	if !a.Silent {
+		loops.Go(func() { a.Notifier.Run(ctx) })
+	}
 	loops.Go(func() { a.Retention.Run(ctx) })
 	return engine.New(engine.Options{Parts: a.parts, Queue: a.Queue, Jobs: a.Jobs, Drain: a.Drain}).Run(ctx)
 }
