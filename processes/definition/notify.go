@@ -23,9 +23,19 @@ const (
 // Recipient is some e-mail addresses, or else a webhook, to tell of events.
 type Recipient struct {
 	Events     Names  `field:"events" doc:"What to tell of; everything unless given"`
-	Connection string `field:"connection" doc:"The smtp connection for to; without to, the http connection of a webhook"`
+	Connection string `field:"connection" connects:"smtp,http" doc:"The smtp connection for to; without to, the http connection of a webhook"`
 	To         Names  `field:"to,filled" doc:"E-mail addresses"`
 	URL        string `field:"url,filled" doc:"A webhook's address, or a path below that of the connection"`
+}
+
+// choices lists what a field can hold, where a tag cannot.
+func (*Recipient) choices(field string) (known []string) {
+	if field == "events" {
+		for _, event := range status.Events() {
+			known = append(known, string(event))
+		}
+	}
+	return known
 }
 
 // Names is a list of texts, of which a single one needs no brackets.
@@ -71,10 +81,8 @@ func (r *Recipient) checkEvents() error {
 	if r.Events != nil && len(r.Events) == 0 {
 		return errors.New(`"events" must not be empty; leave it out to be told of everything`)
 	}
-	var known, wanted []string
-	for _, event := range status.Events() {
-		known = append(known, string(event))
-	}
+	var wanted []string
+	known := r.choices("events")
 	for _, event := range r.Events {
 		if event = strings.ToLower(event); !slices.Contains(known, event) {
 			hint := expression.Suggest(event, known)

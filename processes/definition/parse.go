@@ -2,6 +2,7 @@ package definition
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -35,6 +36,14 @@ func (p Problems) Error() string {
 		lines[i] = problem.String()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// ProblemsOf lists what an error says is wrong with a file. One that has no place is on line 0.
+func ProblemsOf(err error) Problems {
+	if problems, ok := errors.AsType[Problems](err); ok || err == nil {
+		return problems
+	}
+	return Problems{{Message: err.Error()}}
 }
 
 // Parse reads a process file in YAML or JSON. Its error has the code
