@@ -5,6 +5,7 @@ package handlers
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -33,6 +34,8 @@ type Deps struct {
 	Triggers  *triggers.Triggers
 	Notifier  *notify.Notifier
 	Accounts  *accounts.Accounts
+	// Recipes holds the process files that a new process can start from.
+	Recipes fs.FS
 	// AdminToken opens the API as an admin; when it is empty, no token does.
 	AdminToken string
 	// URL is where users reach the server.
@@ -69,7 +72,7 @@ func New(deps Deps) (http.Handler, error) {
 	pages.Match([]string{http.MethodGet, http.MethodHead}, readyPath, gin.WrapH(Health(deps.Ready)))
 	err = web.Register(pages, web.Deps{
 		Store: deps.Store, Control: deps.Control, Catalog: deps.Catalog, Schedules: deps.Schedules, Triggers: deps.Triggers, Notifier: deps.Notifier,
-		Accounts: deps.Accounts, Guard: guard, Log: deps.Log,
+		Accounts: deps.Accounts, Guard: guard, Log: deps.Log, Recipes: deps.Recipes,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("preparing the pages: %w", err)

@@ -1,3 +1,103 @@
 package views
 
+import (
+	"encoding/json"
+
+	"github.com/baton/baton/models"
+	"github.com/baton/baton/processes/audit"
+	"github.com/baton/baton/processes/builder"
+	"github.com/baton/baton/processes/catalog"
+	"github.com/baton/baton/processes/definition"
+)
+
 func (Flash) builderText() string { return "" }
+
+// Builder shows a draft as tiles, with the form of one of them.
+type Builder struct {
+	Desk
+	File     builder.File
+	Selected builder.Tile
+	// Parsed is nil while the file has problems. Located are those, and Refused what was typed and could not be written.
+	Parsed           *definition.Process
+	Located, Refused []builder.Problem
+	Findings         []audit.Finding
+	Sample           builder.Sample
+	Outlook          *builder.Outlook
+	Connections      []catalog.Shown
+	Processes        []models.Process
+	Trial            Trial
+	// Said tells what an action did, and Undoable that it is one to offer Undo for.
+	Said     string
+	Undoable bool
+}
+
+func (Builder) template() string { return "builder" }
+
+// Suggestions are the fields in scope, as JSON.
+func (b Builder) Suggestions() (string, error) {
+	text, err := json.Marshal(b.Outlook.Suggestions())
+	return string(text), err
+}
+
+// SampleName says which record the form's values are worked out on.
+func (b Builder) SampleName() string {
+	switch {
+	case b.Sample.Taken && b.Sample.Key != "":
+		return "record " + brief(b.Sample.Key) + " of the last run"
+	case b.Sample.Taken:
+		return "record " + number(b.Sample.Index+1) + " of the last run"
+	case b.Outlook.Known:
+		return "the source's first row"
+	default:
+		return ""
+	}
+}
+
+// NewProcess offers the ways to begin a process.
+type NewProcess struct {
+	Frame
+	Recipes                    []*definition.Process
+	Title, Name, Recipe, Error string
+}
+
+func (NewProcess) template() string { return "new-process" }
+
+// Publishing shows what publishing a draft would change.
+type Publishing struct {
+	Desk
+	// Old is the published version, or nil, and New the draft; nil while it has problems.
+	Old, New  *definition.Process
+	OldSource []byte
+	Findings  []audit.Finding
+}
+
+func (Publishing) template() string { return "publish" }
+
+// Changes is the draft against the published version.
+func (p Publishing) Changes() Diff { return DiffOf(p.OldSource, p.Work.Source) }
+
+// Number is that of the version that publishing makes.
+func (p Publishing) Number() int { return p.Process.Version + 1 }
+
+// KeyWarning says what follows from a change of key, if there is one.
+func (p Publishing) KeyWarning() string {
+	if p.Old == nil || p.New == nil || p.Old.Key.IsZero() || p.Old.Key.String() == p.New.Key.String() && p.Old.GroupBy.String() == p.New.GroupBy.String() {
+		return ""
+	}
+	warning := "The key changes from " + keyOf(p.Old) + " to " + keyOf(p.New) + ". "
+	if p.Old.Once.On {
+		return warning + "Completed records are remembered by the old key, so they may all be handled again, and a new key that equals an old one is skipped."
+	}
+	return warning + "History finds earlier records only by the old key."
+}
+
+func keyOf(p *definition.Process) string {
+	switch {
+	case p.Key.IsZero():
+		return "none"
+	case p.GroupBy.IsZero():
+		return p.Key.String()
+	default:
+		return p.Key.String() + " of groups by " + p.GroupBy.String()
+	}
+}

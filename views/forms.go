@@ -1,17 +1,12 @@
 package views
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/dustin/go-humanize"
 
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
-	"github.com/baton/baton/processes/definition"
 	"github.com/baton/baton/processes/sources"
-	"github.com/baton/baton/processes/steps"
 )
 
 // Trouble is the page for a request that cannot be answered.
@@ -91,60 +86,3 @@ func (s Schedule) UploadSize() string { return humanize.IBytes(uint64(s.Upload.S
 
 // MaxUpload is the most bytes in an upload.
 func (Schedule) MaxUpload() int { return control.MaxUpload }
-
-// Editor edits a process's draft, or a new process when Frame.Process is nil.
-type Editor struct {
-	Frame
-	Source string
-	// Draft is the stored one that Source follows.
-	Draft    models.Draft
-	Problems definition.Problems
-	Error    string
-	// Overtaken says that someone else saved Draft while Source was being typed.
-	Overtaken bool
-	// Unsaved says that Source was sent and refused.
-	Unsaved bool
-}
-
-func (Editor) template() string { return "editor" }
-
-// SourceKinds are the kinds of source, for the quick reference.
-func (Editor) SourceKinds() []string { return slices.Sorted(maps.Keys(sources.Kinds())) }
-
-// StepKinds are the kinds of step.
-func (Editor) StepKinds() []string { return slices.Sorted(maps.Keys(steps.Kinds())) }
-
-// NextVersion is the number that publishing a change gives.
-func (e Editor) NextVersion() int {
-	if e.Process == nil {
-		return 1
-	}
-	return e.Process.Version + 1
-}
-
-// Starter is the text that a new process begins as. It runs as it stands and reaches nothing outside.
-const Starter = `name: my-first-process # a-z, 0-9 and -
-title: My first process
-
-schedule:
-  period_minutes: 60 # counted from the end of each run; 0 runs once
-  continue_on_failure: false # after a failed run, wait for a person
-
-source:
-  rows:
-    - {id: 4711, customer: Customer 12, amount: 250}
-    - {id: 4712, customer: Customer 31, amount: 80}
-
-key: record.id # names each record in History and search
-
-steps:
-  - id: charge
-    title: Add the late fee
-    set:
-      total: "{{ record.amount * 1.2 }}"
-
-  - id: note
-    title: Note large totals
-    if: steps.charge.total > 100
-    log: "{{ record.customer }} owes {{ steps.charge.total }}"
-`

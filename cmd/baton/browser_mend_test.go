@@ -11,7 +11,7 @@ import (
 // publishAndRun publishes a new process in the editor, schedules a job, and opens its run.
 func (b *tab) publishAndRun(url, source string) {
 	b.t.Helper()
-	b.open(url + "/new-process")
+	b.open(url + "/new-process/yaml")
 	b.fill("#source", source)
 	b.click("#publish")
 	b.see("#flash", "Published")
@@ -35,9 +35,10 @@ steps:
 	b.see("#causes", "Resume 3 records")
 	b.run(`sessionStorage.setItem("run", location.href)`)
 
-	b.open(server.URL + "/processes/fees/edit")
+	b.open(server.URL + "/processes/fees/edit/yaml")
 	b.fill("#source", strings.Replace(source, "record.amount", "(record.amount ?? 0)", 1))
 	b.click("#publish")
+	b.click("dialog button.primary")
 	b.see("#flash", "Published")
 	b.run(`location.assign(sessionStorage.getItem("run"))`)
 

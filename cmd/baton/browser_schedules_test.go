@@ -20,7 +20,7 @@ func (b *tab) choose(selector, value string) {
 func TestBrowserBuildsAWeekdayAndAWorkdayScheduleAndFindsTheirCollision(t *testing.T) {
 	server, b := setUp(t, nil)
 	for _, process := range []string{"name: digest, title: Morning digest", "name: payroll, title: Payroll"} {
-		b.open(server.URL + "/new-process")
+		b.open(server.URL + "/new-process/yaml")
 		b.fill("textarea[name=source]", "{"+process+", steps: [{id: note, log: hello}]}")
 		b.click("button[value=publish]")
 		b.see("#flash", "Published")

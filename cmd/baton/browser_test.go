@@ -80,6 +80,7 @@ func fromSetUpToTheNextRun(t *testing.T, env []string) {
 	b.see("main", "times in Europe/Berlin")
 
 	b.click(`a[href="/new-process"]`)
+	b.click(`a[href="/new-process/yaml"]`)
 	b.see("#sound", "No problems found")
 	b.fill("#source", strings.Replace(source, "period_minutes", "period_minuts", 1))
 	b.see(".mirror > .bad:nth-child(4) u", "period_minuts")
@@ -129,7 +130,7 @@ func fromSetUpToTheNextRun(t *testing.T, env []string) {
 
 func TestBrowserEditorIndentsWithoutTrappingTheKeyboard(t *testing.T) {
 	server, b := setUp(t, nil)
-	b.open(server.URL + "/new-process")
+	b.open(server.URL + "/new-process/yaml")
 	b.fill("#source", "steps:")
 	b.press(kb.Enter + "- id: a" + kb.Enter + "set:" + kb.Enter + kb.Tab + "x")
 	b.await(`document.querySelector("#source").value === "steps:\n  - id: a\n    set:\n        x"`)

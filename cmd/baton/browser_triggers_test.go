@@ -28,7 +28,7 @@ func (b *tab) textOf(selector string) string {
 func TestBrowserManagesAWebhookAndAWatchOnANarrowScreen(t *testing.T) {
 	// Chromium logs the refused form as an error.
 	server, b := setUp(t, nil, "status of 422")
-	b.open(server.URL + "/new-process")
+	b.open(server.URL + "/new-process/yaml")
 	b.fill("textarea[name=source]", orders)
 	b.click("button[value=publish]")
 	b.see("#flash", "Published")

@@ -10,7 +10,7 @@ import (
 func TestBrowserUploadsAFileWithScheduleAJob(t *testing.T) {
 	server, b := setUp(t, nil, "status of 422")
 	for name, source := range map[string]string{"prices": "{file: {}}", "folder": "{file: {path: in/*.csv}}", "listed": "{rows: [1]}"} {
-		b.open(server.URL + "/new-process")
+		b.open(server.URL + "/new-process/yaml")
 		b.fill("#source", "name: "+name+"\nsource: "+source+"\nsteps: [{id: note, log: hi}]\n")
 		b.click("#publish")
 		b.see("#flash", "Published")

@@ -56,5 +56,5 @@ func TestUnpauseSaysHowManyTriggerEventsWillRun(t *testing.T) {
 }
 
 func TestTheQuickReferenceHasEveryKind(t *testing.T) {
-	start(t).get("/new-process").is(200, "<code>schedule_process</code>", "<code>approval</code>", "<code>file</code>")
+	start(t).get("/new-process/yaml").is(200, "<code>schedule_process</code>", "<code>approval</code>", "<code>file</code>")
 }

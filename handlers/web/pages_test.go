@@ -96,17 +96,19 @@ func TestARefusedJobKeepsWhatWasTypedAndSchedulesNothing(t *testing.T) {
 func TestTheEditorKeepsRefusedTextAndNeverOverwritesUnseen(t *testing.T) {
 	s := start(t)
 	source := hourly("books", "Mine")
-	s.post("/new-process", "revision", "0", "source", source+"concurency: 2\n").is(422, "Line 6, column 1", "concurency: 2\n</textarea>")
-	s.post("/new-process", "revision", "0", "source", strings.ReplaceAll(source, "\n", "\r\n")).leadsTo("/processes/books/edit")
+	s.post("/new-process/yaml", "source", source+"concurency: 2\n").is(422, "Line 6, column 1", "concurency: 2\n</textarea>")
+	s.post("/new-process/yaml", "source", strings.ReplaceAll(source, "\n", "\r\n")).leadsTo("/processes/books/edit/yaml")
 	if draft := must(s.read().Draft("books")); string(draft.Source) != source || must(s.read().Process("books")).Version != 0 {
 		t.Errorf("Save draft stored %q, or published it", draft.Source)
 	}
 	s.get("/processes/books").is(200, "This process is a draft")
-	s.post("/new-process", "revision", "0", "source", source).is(409, "choose another name")
+	s.post("/new-process/yaml", "source", source).is(409, "choose another name")
 
 	s.publish("books", "Theirs")
-	s.post("/processes/books/edit", "revision", "1", "action", "publish", "source", source).is(409, "while you were editing", "&#34;Theirs", "&#34;Mine", `name="revision" value="2"`)
-	s.post("/processes/books/edit", "revision", "2", "action", "publish", "source", source).leadsTo("/processes/books")
+	s.post("/processes/books/edit/yaml", "revision", "1", "action", "publish", "source", source).is(409, "while you were editing", "Theirs", "&#34;Mine", `name="over" value="2"`)
+	s.post("/processes/books/edit/yaml", "revision", "1", "over", "2", "source", source).leadsTo("/processes/books/edit/yaml")
+	s.post("/processes/books/edit/publish", "revision", "2").is(409, "look over the changes again", `name="revision" value="3"`)
+	s.post("/processes/books/edit/publish", "revision", "3").leadsTo("/processes/books/edit?published=1")
 	if process := must(s.read().Process("books")); process.Title != "Mine" || process.Version != 2 {
 		t.Errorf("published %+v", process)
 	}
@@ -121,7 +123,7 @@ func TestChangingThePasswordKeepsThisBrowserSignedIn(t *testing.T) {
 
 func TestANewProcessCanBePublishedAsItStarts(t *testing.T) {
 	s := start(t)
-	s.get("/new-process").is(200, "name: my-first-process")
-	s.post("/new-process", "revision", "0", "action", "publish", "source", views.Starter).leadsTo("/processes/my-first-process")
+	s.get("/new-process/yaml").is(200, "name: my-first-process")
+	s.post("/new-process/yaml", "action", "publish", "source", views.Starter).leadsTo("/processes/my-first-process")
 	s.get("/processes/my-first-process").is(200, "Version 1", "Publishing does not start a process")
 }

@@ -20,14 +20,15 @@ func TestUsersTextStaysTextOnEveryPage(t *testing.T) {
 	at, escaped := "/runs/"+run.ID.String(), url.QueryEscape(markup)
 	for _, path := range []string{
 		"/", "/?q=" + escaped, "/jobs", "/jobs/new?payload=" + escaped, "/history", "/history?key=" + escaped,
-		"/processes/books", "/processes/books/jobs", "/processes/books/history", "/processes/books/edit",
+		"/processes/books", "/processes/books/jobs", "/processes/books/history",
+		"/processes/books/edit", "/processes/books/edit?step=note", "/processes/books/edit/yaml", "/processes/books/edit/publish",
 		"/processes/books/pause", "/processes/books/unpause", "/processes/books/stop",
 		at, at + "?key=" + escaped, at + "/records/0", at + "/requeue", at + "/resume", at + "/pause", at + "/unpause", at + "/stop",
 		"/cycles/" + run.CycleID.String() + "/dismiss", "/jobs/" + s.scheduledJobs()[0].ID.String() + "/cancel",
 	} {
 		s.get(path).is(200, "&lt;img src=x&gt;").lacks("<img", "ZgotmplZ", " style=")
 	}
-	s.post("/new-process", "revision", "0", "source", markup).is(422, "&lt;img src=x&gt;").lacks("<img")
+	s.post("/new-process/yaml", "source", markup).is(422, "&lt;img src=x&gt;").lacks("<img")
 	s.post("/sign-in", "email", markup, "password", "wrong").is(422, "&lt;img src=x&gt;").lacks("<img")
 }
 
@@ -52,7 +53,7 @@ func TestPagesOfferAndAllowOnlyWhatTheRoleMay(t *testing.T) {
 	s.become(accounts.Operator)
 	s.get("/processes/books").is(200, "/requeue", "/dismiss", "/pause", "/jobs/new").lacks("/edit")
 	s.get("/processes/books/edit").is(403, "editor role")
-	for _, path := range []string{"/processes/books/edit", "/new-process", "/check-process"} {
+	for _, path := range []string{"/processes/books/edit", "/processes/books/edit/yaml", "/processes/books/edit/publish", "/new-process", "/new-process/yaml", "/check-process"} {
 		s.post(path, "revision", "0", "source", hourly("other", "Other")).is(403, "editor role")
 	}
 	s.post(at + "/requeue").leadsTo("/")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/libtnb/sqlite"
 
+	"github.com/baton/baton/configs/examples"
 	"github.com/baton/baton/handlers"
 	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/models"
@@ -53,7 +54,7 @@ func start(t *testing.T) *site {
 	store := models.NewStore(db, models.Hooks{Now: now})
 	s.Deps = handlers.Deps{
 		Store: store, Control: control.New(store), Catalog: catalog.New(store, secrets.Key{}.Box(), connect.NewEnv()), Accounts: accounts.New(db, now),
-		Ready: store.Ping, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Recipes: examples.Files, Ready: store.Ping, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
 	s.handler = must(handlers.New(s.Deps))
 	token := must(s.Accounts.SetupToken(t.Context()))

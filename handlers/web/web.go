@@ -4,6 +4,7 @@
 package web
 
 import (
+	"io/fs"
 	"log/slog"
 
 	"github.com/gin-gonic/gin"
@@ -31,6 +32,7 @@ type Deps struct {
 	Accounts  *accounts.Accounts
 	Guard     *auth.Guard
 	Log       *slog.Logger
+	Recipes   fs.FS
 }
 
 type site struct {

@@ -27,13 +27,23 @@ func (c *Catalog) SaveDraft(ctx context.Context, actor accounts.Actor, edit Edit
 	if err := actor.Require(accounts.Editor, "editing a process"); err != nil {
 		return models.Draft{}, err
 	}
-	parsed, err := definition.Parse(edit.Source)
+	parsed, err := edit.Check()
 	if err != nil {
 		return models.Draft{}, err
 	}
-	if edit.Process != "" && edit.Process != parsed.Name {
-		return models.Draft{}, fault.Errorf(fault.Invalid, "the file says name: %s, but this process is %q; a process keeps its name", parsed.Name, edit.Process)
+	return c.saveDraft(ctx, actor, edit, parsed)
+}
+
+// Check parses the text, and sees that it is of its process.
+func (e Edit) Check() (*definition.Process, error) {
+	parsed, err := definition.Parse(e.Source)
+	if err == nil && e.Process != "" && e.Process != parsed.Name {
+		return nil, fault.Errorf(fault.Invalid, "the file says name: %s, but this process is %q; a process keeps its name", parsed.Name, e.Process)
 	}
+	return parsed, err
+}
+
+func (c *Catalog) saveDraft(ctx context.Context, actor accounts.Actor, edit Edit, parsed *definition.Process) (models.Draft, error) {
 	return models.Change(ctx, c.store, func(tx *models.Tx) (draft models.Draft, err error) {
 		if err := tx.EnsureProcess(parsed.Name); err != nil {
 			return draft, err
@@ -53,6 +63,9 @@ func (c *Catalog) SaveDraft(ctx context.Context, actor accounts.Actor, edit Edit
 			return draft, err
 		}
 		draft = models.Draft{Process: process.Name, Revision: old.Revision + 1, SavedAt: tx.Now(), SavedBy: actor.Name, Source: edit.Source}
+		if err := tx.DeleteSketch(process.Name); err != nil {
+			return draft, err
+		}
 		if err := tx.SaveDraft(draft); err != nil || !edit.Publish {
 			return draft, err
 		}

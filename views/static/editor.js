@@ -1,47 +1,57 @@
-// The process editor: a textarea that is checked as it is typed in.
+// The YAML view: a textarea that is checked as it is typed in and, once its process exists, saved.
+import { Desk } from "./desk.js";
 import { indentWithKeys } from "./editor-keys.js";
 import { Mirror } from "./editor-mirror.js";
+import { request } from "./request.js";
 
 const form = document.getElementById("editor");
 const source = document.getElementById("source");
 const list = document.getElementById("problems");
-const sound = document.getElementById("sound");
 const mirror = new Mirror(form.querySelector(".mirror"));
-let unsaved = form.hasAttribute("data-unsaved");
-let timer;
 
-function element(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
+function mark() {
+  const problems = [...list.querySelectorAll(".problem")];
+  source.ariaInvalid = String(problems.length > 0);
+  mirror.mark(problems.map(({ dataset, lastChild }) => ({ line: Number(dataset.line), column: Number(dataset.column), message: lastChild.textContent })));
 }
 
-function entry({ line, column, message }) {
-  const link = Object.assign(document.createElement("a"), { className: "problem bad", href: "#source" });
-  Object.assign(link.dataset, { line, column });
-  if (line) link.append(element("b", `Line ${line}, column ${column}`));
-  link.append(element("span", message));
-  return link;
+function showProblems(page) {
+  if (page.getElementById("source")?.value !== source.value) return;
+  list.replaceChildren(...page.getElementById("problems").childNodes);
+  mark();
 }
 
-async function check() {
-  const text = source.value;
-  const problems = await fetch("/check-process", { method: "POST", body: new URLSearchParams({ source: text }) })
-    .then((response) => response.json())
-    .catch(() => null);
-  if (text !== source.value) return;
-  const unchecked = { line: 0, column: 0, message: "Baton cannot be reached, or you are signed out, so this text is not checked. Copy it before you leave the page." };
-  list.replaceChildren(...(problems ?? [unchecked]).map(entry));
-  sound.hidden = problems?.length !== 0;
-  source.ariaInvalid = String(problems?.length > 0);
-  mirror.mark(problems ?? []);
+// checkOnly is for a new process, which has no name to be saved under until the form is sent.
+function checkOnly() {
+  let unsaved = form.hasAttribute("data-unsaved");
+  let timer;
+  async function check() {
+    const answer = await request("dialog", "/check-process", { method: "POST", body: new URLSearchParams({ source: source.value }) }).catch(() => null);
+    if (answer) showProblems(answer.page);
+    else list.replaceChildren("Baton cannot be reached, so this text is not checked. Copy it before you leave the page.");
+  }
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    form.requestSubmit(document.getElementById("save"));
+  });
+  form.addEventListener("submit", () => (unsaved = false));
+  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+  return {
+    touch() {
+      unsaved = true;
+      clearTimeout(timer);
+      timer = setTimeout(check, 350);
+    },
+  };
 }
+
+const desk = form.elements.revision ? new Desk(form, () => new URLSearchParams(new FormData(form)), showProblems) : checkOnly();
 
 source.addEventListener("input", () => {
-  unsaved = true;
-  document.getElementById("saved").textContent = "Unsaved changes";
   mirror.show(source.value);
   source.scrollTop = 0;
-  clearTimeout(timer);
-  timer = setTimeout(check, 350);
+  desk.touch();
 });
 
 list.addEventListener("click", (event) => {
@@ -54,15 +64,7 @@ list.addEventListener("click", (event) => {
   row.scrollIntoView({ block: "center" });
 });
 
-form.addEventListener("keydown", (event) => {
-  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  form.requestSubmit(document.getElementById("save"));
-});
-form.addEventListener("submit", () => (unsaved = false));
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-
 indentWithKeys(source);
 mirror.show(source.value);
 source.parentElement.classList.add("mirrored");
-check();
+mark();

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/baton/baton/configs"
+	"github.com/baton/baton/configs/examples"
 	"github.com/baton/baton/handlers"
 	"github.com/baton/baton/jobs"
 	"github.com/baton/baton/jobs/control"
@@ -137,7 +138,7 @@ func (a *App) Work(ctx context.Context) error {
 func (a *App) Handler() (http.Handler, error) {
 	return handlers.New(handlers.Deps{
 		Store: a.Store, Control: a.Control, Catalog: a.Catalog, Accounts: a.Accounts, Schedules: a.Schedules, Triggers: a.Triggers, Notifier: a.Notifier,
-		AdminToken: a.AdminToken, URL: a.PublicURL(), Version: a.Version, Ready: a.Ready, Log: a.Log,
+		AdminToken: a.AdminToken, URL: a.PublicURL(), Version: a.Version, Ready: a.Ready, Log: a.Log, Recipes: examples.Files,
 	})
 }
 
