@@ -206,8 +206,8 @@ func (v *visit) applyScheduleFields(s *models.ScheduleSettings) (err error) {
 	s.MaxRuns, s.GraceSeconds = 0, schedules.Defaults().GraceSeconds
 	return cmp.Or(
 		v.typedBound("starts_at", "the start", shown, &s.StartsAt), v.typedBound("ends_at", "the end", shown, &s.EndsAt),
-		v.typedCount("max_runs", "the number of runs", schedules.MaxRuns, &s.MaxRuns),
-		v.typedCount("grace_seconds", "the grace", schedules.MaxGrace, &s.GraceSeconds),
+		v.typedCount("max_runs", "the number of runs", 1, schedules.MaxRuns, &s.MaxRuns),
+		v.typedCount("grace_seconds", "the grace", 0, schedules.MaxGrace, &s.GraceSeconds),
 	)
 }
 
@@ -228,12 +228,12 @@ func (v *visit) typedBound(name, label string, shown url.Values, into *models.In
 	return err
 }
 
-func (v *visit) typedCount(name, label string, most int, into *int) (err error) {
+func (v *visit) typedCount(name, label string, least, most int, into *int) (err error) {
 	if v.field(name) == "" {
 		return nil
 	}
-	if *into, err = strconv.Atoi(v.field(name)); err != nil || *into < 1 || *into > most {
-		return fault.Errorf(fault.Invalid, "%s must be a whole number from 1 to %d, or left empty", label, most)
+	if *into, err = strconv.Atoi(v.field(name)); err != nil || *into < least || *into > most {
+		return fault.Errorf(fault.Invalid, "%s must be a whole number from %d to %d, or left empty", label, least, most)
 	}
 	return nil
 }
