@@ -61,11 +61,12 @@ func (r Reader) LogLines(filter LogFilter, withEvents bool, paging Paging) (page
 		}
 		if len(events) > 0 && (len(entries) == 0 && found.last.IsZero() || filter.precedes(events[0].moment, next)) {
 			page.Items, at.Run, at.Event, events = append(page.Items, events[0]), events[0].RunID, &events[0].moment, events[1:]
-		} else if len(entries) > 0 {
-			page.Items, at.Entry, entries = append(page.Items, LogLine{LogEntry: entries[0]}), entries[0].ID, entries[1:]
-		} else {
+			continue
+		}
+		if len(entries) == 0 {
 			break
 		}
+		page.Items, at.Entry, entries = append(page.Items, LogLine{LogEntry: entries[0]}), entries[0].ID, entries[1:]
 	}
 	if len(entries) == 0 && !found.last.IsZero() {
 		if at.Entry = found.last; len(page.Items) < limit {

@@ -15,8 +15,8 @@ const SourcePosition = -1
 const (
 	// inlineBytes is the largest value that comes with its batch, so that a batch is small whatever it holds.
 	inlineBytes = 32 << 10
-	// windowResults is about how many results of all steps one query passes over in search of one step's.
-	windowResults = 16_384
+	// windowResults is how many results, of all steps and their items, one query passes over in search of one step's.
+	windowResults = 8192
 	// seekResults is how many results can be passed over in the time that it takes to look one up.
 	seekResults = 10
 	// runsSearched bounds the search for a step's newest result.
@@ -89,8 +89,8 @@ type OutputScan struct {
 	status   string
 	// left counts down the outputs that are still to come; it is negative where that is unknown.
 	left int
-	// end is one past the last record with a result; 0 until it is needed.
-	end int
+	// sparse says that few of the records in the last batch had an output.
+	sparse bool
 }
 
 // Outputs starts a scan at a record, of the outputs that have a status or, for the empty one, of all that have ended.
@@ -219,32 +219,25 @@ func (s *OutputScan) ofHolders(limit int) ([]Output, error) {
 	return all[Output](s.results().Where("idx IN ?", indexes))
 }
 
+// inWindow looks at as many records as it may return or, where few have an output, at a fixed count of stored results.
 func (s *OutputScan) inWindow(limit int) ([]Output, error) {
-	if s.end == 0 {
-		var last []int
-		if err := s.db.Model(&StepResult{}).Where("run_id = ?", s.run.ID).Order("idx DESC").Limit(1).Pluck("idx", &last).Error; err != nil {
+	to := min(s.run.Total, s.Next+limit)
+	if s.sparse {
+		var beyond []int
+		err := s.db.Table(database.Using(s.db, "step_results", database.Primary)).Where("run_id = ? AND idx >= ?", s.run.ID, s.Next).
+			Order("idx").Offset(windowResults).Limit(1).Pluck("idx", &beyond).Error
+		if err != nil {
 			return nil, err
 		}
-		s.end = slices.Max(append(last, 0)) + 1
+		to = max(s.Next+1, slices.Min(append(beyond, s.run.Total)))
+		s.Passed += windowResults
 	}
-	each := s.resultsEach()
-	to := min(s.end, s.Next+max(limit, windowResults/each))
 	batch, err := all[Output](s.results().Where("idx >= ? AND idx < ?", s.Next, to).Limit(limit))
 	if len(batch) == limit {
 		to = batch[limit-1].Index + 1
 	}
-	s.Passed += each * max(0, to-s.Next)
-	s.Next, s.Done = to, to >= s.end
+	s.Next, s.Done, s.sparse = to, to >= s.run.Total, seekResults*len(batch) < to-s.Next
 	return batch, err
-}
-
-// resultsEach is how many results the run has for each record so far, rounded up.
-func (s *OutputScan) resultsEach() int {
-	results := 0
-	for position := range s.run.Steps {
-		results += s.run.CountOutputs(position, "")
-	}
-	return results/s.end + 1
 }
 
 // NewestWithOutput is the newest of a process's recent runs that has an output of a step, or of the source for the

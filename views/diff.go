@@ -24,7 +24,7 @@ type DiffLine struct {
 }
 
 // DiffOf compares two texts by line, whatever their line ends.
-func DiffOf(old, new []byte) (diff Diff) { //nolint:gocritic // the usual names for the two sides
+func DiffOf(old, new []byte) (diff Diff) {
 	before := wholeLines(old)
 	// This fails only for edits that are not of the text.
 	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, wholeLines(new)), udiff.DefaultContextLines)

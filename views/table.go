@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/baton/baton/jobs/explore"
-	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/status"
 )
 
@@ -24,16 +23,6 @@ type Data struct {
 type Preview struct{ Data }
 
 func (Preview) template() string { return "preview" }
-
-// Explorer is the Table Explorer.
-type Explorer struct {
-	Data
-	Of models.Process
-	// Error is what is wrong with the filters.
-	Error string
-}
-
-func (Explorer) template() string { return "explorer" }
 
 // Name is what the table is of.
 func (d Data) Name() string { return cmp.Or(d.Step.Title, d.Step.ID, "Source") }
@@ -59,10 +48,8 @@ func (d Data) Keyed() bool {
 	return slices.ContainsFunc(d.Rows, func(row explore.Row) bool { return row.Key != "" })
 }
 
-// Noted reports whether any row has something to say besides its cells.
-func (d Data) Noted() bool {
-	return slices.ContainsFunc(d.Rows, func(row explore.Row) bool { return d.Note(row) != "" })
-}
+// Span is how many columns a note runs across.
+func (d Data) Span() int { return len(d.Columns) + 1 }
 
 // Note is a row's error or warning, or why it has no cells.
 func (Data) Note(row explore.Row) string {
@@ -73,7 +60,7 @@ func (Data) Note(row explore.Row) string {
 }
 
 // Look is a row's status.
-func (Data) Look(row explore.Row) look { //nolint:revive // for templates
+func (Data) Look(row explore.Row) look {
 	if row.Dry {
 		return dryLook(row.HasOutput())
 	}
@@ -256,48 +243,4 @@ func (d Data) Address(page string, without ...string) string {
 		query.Del(name)
 	}
 	return (&url.URL{Path: "/runs/" + d.Run.ID.String() + "/" + page, RawQuery: query.Encode()}).RequestURI()
-}
-
-// Download is the address of the filtered rows as a file.
-func (e Explorer) Download(format string) string {
-	return e.Address("table."+format, "cursor", "from", "sort", "order")
-}
-
-// Filtered reports whether the reader has narrowed the table.
-func (e Explorer) Filtered() bool {
-	return e.Query.Searches() || e.Query.Status != "" || e.Query.From > 0 || e.Query.Value != ""
-}
-
-// Steps are the run's, in the order that they run.
-func (e Explorer) Steps() models.StepTallies { return inOrder(e.Run.Steps) }
-
-func inOrder(steps models.StepTallies) models.StepTallies {
-	return slices.Concat(steps.Of(status.Before), steps.Of(status.EachRecord), steps.Of(status.After))
-}
-
-// TableChoice is an option of one of the Explorer's filters.
-type TableChoice struct{ Value, Label string }
-
-// ColumnChoices are the columns to filter by, among them the chosen one even if no row here has it.
-func (e Explorer) ColumnChoices() []TableChoice {
-	choices := []TableChoice{{explore.KeyColumn, "Key"}}
-	for _, column := range e.Columns {
-		choices = append(choices, TableChoice{column.Name, column.Name})
-	}
-	if chosen := e.Query.Column; chosen != "" && !slices.ContainsFunc(choices, func(c TableChoice) bool { return c.Value == chosen }) {
-		choices = append(choices, TableChoice{chosen, chosen})
-	}
-	return choices
-}
-
-// MatchChoices are the tests of a column's value.
-func (Explorer) MatchChoices() (choices []TableChoice) {
-	words := map[explore.Match]string{
-		explore.Is: "is", explore.IsNot: "is not", explore.Contains: "contains", explore.Above: "is above", explore.Below: "is below",
-		explore.IsEmpty: "is empty", explore.NotEmpty: "is not empty",
-	}
-	for _, match := range explore.Matches() {
-		choices = append(choices, TableChoice{string(match), words[match]})
-	}
-	return choices
 }

@@ -1,12 +1,14 @@
 package web_test
 
 import (
+	"errors"
 	"net/url"
 	"strings"
 	"testing"
 
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/accounts"
+	"github.com/baton/baton/models/status"
 )
 
 func TestPreviewIsAFragmentThatTellsNotRunFromData(t *testing.T) {
@@ -72,6 +74,29 @@ func TestLogLeadsToTheWholeEntry(t *testing.T) {
 	s.get("/log?process=other&run="+id).is(200, "No entry matches")
 	s.get("/log?run=7").is(404)
 	s.get(opens).is(200, "the end", "/runs/"+id+"/records/1", "/runs/"+id+"/table?step=note")
+}
+
+func TestATestsRunSaysWhatWasAndWasNotDone(t *testing.T) {
+	s := start(t)
+	s.publish("books", "Books")
+	run := s.failedRun("books", "it broke", "1")
+	run.Origin, run.Version, run.Trial = status.FromTest, -1, models.Trial{Dry: true}
+	run.Steps = models.StepTallies{{ID: "note", Kind: "http", Changes: true, Skipped: 1}}
+	sent := models.StepResult{RunID: run.ID, Status: status.StepSkipped, Output: []byte(`{"url":"/pay"}`), Detail: models.StepDetail{Dry: true}}
+	save := func() {
+		must(0, s.Store.Write(s.Context(), func(tx *models.Tx) error {
+			return errors.Join(tx.SaveRun(run), tx.SaveStepResults([]models.StepResult{sent}))
+		}))
+	}
+	save()
+	at := "/runs/" + run.ID.String()
+	s.get(at).is(200, "A dry run of the draft", ">Draft</a>", "Not sent", "/processes/books/log?run=").lacks("/requeue", "/resume", "Version -1")
+	s.get(at+"/records/0").is(200, "Would have sent", "/pay")
+	s.get(at+"/preview?step=note").is(200, "Would have sent", "Nothing was sent")
+
+	run.Trial = models.Trial{Step: "other", From: models.NewID()}
+	save()
+	s.get(at).is(200, "done for real", "only step <b>other</b>", "Kept from the earlier run")
 }
 
 func TestUsersTextStaysTextInTablesAndTheLog(t *testing.T) {

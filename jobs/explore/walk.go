@@ -12,7 +12,7 @@ import (
 const (
 	queryWork  = 25_000
 	outputWork = 700
-	passWork   = 30
+	passWork   = 150
 	fieldWork  = 20
 
 	pageEffort   = 3_500_000

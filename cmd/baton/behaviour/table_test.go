@@ -49,6 +49,20 @@ func TestATableHasExactlyTheRecordsThatReachedItsStep(t *testing.T) {
 	})
 }
 
+func TestASparseTableSaysHowFarItLookedAndMissesNothing(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.publish(rows(400), steps(`{id: few, filter: record.id % 50 == 0}`, `{id: middle, set: {n: 1}}`, `{id: fewer, filter: record.id != 50}`))
+		run := r.run(status.RunSucceeded)
+		r.tableAgrees(run)
+		q := explore.Query{Step: "middle", Effort: 1}
+		first := must(explore.Read(r.read(), run, q))
+		r.same("the first part", []any{len(first.Rows), first.Partial, first.To}, "[1 true 99]")
+		q.Cursor, q.Effort = first.Further, 0
+		rest := must(explore.Read(r.read(), run, q))
+		r.same("the rest", []any{len(rest.Rows), rest.Partial}, "[7 false]")
+	})
+}
+
 func TestAPreviewShowsTheNewestResultWithSecretsMasked(t *testing.T) {
 	inBothModes(t, func(r *rig) {
 		newest := func(step string) explore.Table { return must(explore.Newest(r.read(), process, explore.Query{Step: step})) }
