@@ -65,7 +65,9 @@ func TestASparseTableSaysHowFarItLookedAndMissesNothing(t *testing.T) {
 
 func TestAPreviewShowsTheNewestResultWithSecretsMasked(t *testing.T) {
 	inBothModes(t, func(r *rig) {
-		newest := func(step string) explore.Table { return must(explore.Newest(r.read(), process, explore.Query{Step: step})) }
+		newest := func(step string) explore.Table {
+			return must(explore.Newest(r.read(), process, explore.Query{Step: step}))
+		}
 		r.office.always("look", ok(`{"token":"very-secret-token"}`))
 		r.office.always("list", ok(list(2)))
 		r.publish(fetched, "key: record.id", `before: [{id: open, secret: true, http: {url: OFFICE/look}}]`,
