@@ -192,7 +192,7 @@ func (b Builder) addLast(t *Tile) {
 		t.Last.Look, t.Last.Detail = look{"good", "check", count(run.Total, "record")}, duration(run.FetchedAt.Sub(run.StartedAt))
 	case !run.Status.Finished():
 		t.Last.Look = look{"busy", "spinner", "Fetching"}
-	case run.Error != "" && len(run.Steps) > 0 && !slices.ContainsFunc(run.Steps, func(step models.StepTally) bool { return step.Error > 0 }):
+	case run.Status == status.RunFailed && !slices.ContainsFunc(run.Steps, func(step models.StepTally) bool { return step.Error > 0 }):
 		t.Last.Look, t.Last.Error = lookOf(string(status.RunFailed)), run.Error
 	}
 	if t.Last.Look.Word != "" {

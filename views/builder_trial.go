@@ -3,7 +3,6 @@ package views
 import (
 	"strings"
 
-	"github.com/baton/baton/jobs/control"
 	"github.com/baton/baton/jobs/schedules"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/models/money"
@@ -71,9 +70,6 @@ func (t Trial) errorOf(position int) string {
 	}
 	return t.Run.Error
 }
-
-// MaxRows is the most rows that a test takes.
-func (Trial) MaxRows() int { return control.MaxTestRows }
 
 // MaxCaptured is the most rows that a schedule takes.
 func (Trial) MaxCaptured() int { return schedules.MaxRows }

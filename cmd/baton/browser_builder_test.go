@@ -70,7 +70,8 @@ func TestBrowserBuildsAProcessByFormsAloneThenTriesPublishesAndSchedulesIt(t *te
 	b.addStep("log")
 	b.press("Half done")
 	b.settled()
-	b.run(`location.reload()`)
+	b.run(`window.sameLoad = true; location.reload()`)
+	b.await(`!window.sameLoad`)
 	b.see(".face[aria-current]", "Half done")
 	b.see(".face[aria-current]", "Unfinished")
 	b.fill("[name$='.log']", "{{ record.id }} {{ record.customer }} owes {{ steps.charge.total }}")
@@ -138,6 +139,11 @@ steps:
 	b.see("#preview tbody", "50")
 	b.click("#to-yaml")
 	b.await(`document.querySelector(".editor #source")?.value.endsWith('"{{ record.net_revenue * 0.2 }}" # a fifth\n')`)
+
+	b.newDraft(server.URL, "unread", "source: {file: {path: missing.csv}}\nsteps: [{id: a, log: hi}]")
+	b.click("#run")
+	b.tap("#tile-source.red .face")
+	b.see("#inspector-notices", "missing.csv")
 }
 
 func TestBrowserRearrangesStepsByKeyboardMenuAndDragAndUndoes(t *testing.T) {
@@ -155,7 +161,8 @@ func TestBrowserRearrangesStepsByKeyboardMenuAndDragAndUndoes(t *testing.T) {
 	b.stepsAre("b a")
 	b.run(`const dataTransfer = new DataTransfer(), send = (type, selector) =>
 		document.querySelector(selector).dispatchEvent(new DragEvent(type, {dataTransfer, clientY: 9999, bubbles: true, cancelable: true}));
-		send("dragstart", "[data-step=b]"); send("dragover", "#lane-after"); send("drop", "#lane-after")`)
+		send("dragstart", "[data-step=b]");
+		if (!send("dragenter", "#lane-after") && !send("dragover", "#lane-after")) send("drop", "#lane-after")`)
 	b.see("#lane-after", "Write to the log")
 	b.settled()
 	b.tap("[data-step=a] .to-menu")

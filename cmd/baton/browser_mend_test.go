@@ -39,7 +39,7 @@ steps:
 	b.fill("#source", strings.Replace(source, "record.amount", "(record.amount ?? 0)", 1))
 	b.click("#publish")
 	b.click("dialog button.primary")
-	b.see("#flash", "Published")
+	b.see("#published", "Version 2")
 	b.run(`location.assign(sessionStorage.getItem("run"))`)
 
 	b.click("#tick-all input")

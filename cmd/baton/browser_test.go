@@ -126,6 +126,11 @@ func fromSetUpToTheNextRun(t *testing.T, env []string) {
 
 	b.open(server.URL + "/jobs")
 	b.see("#jobs", "Run Process")
+
+	b.open(server.URL + "/processes/payments/edit")
+	b.addStep("email")
+	b.run(`window.sameLoad = true; location.reload()`)
+	b.await(`!window.sameLoad && document.querySelector("[data-step=email]").innerText.includes("Unfinished")`)
 }
 
 func TestBrowserEditorIndentsWithoutTrappingTheKeyboard(t *testing.T) {

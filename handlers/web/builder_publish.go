@@ -52,5 +52,5 @@ func publishDraft(v *visit) error {
 	if err != nil {
 		return v.refuse(err, withError(&page.Desk, err, &page))
 	}
-	return v.redirect(page.Home()+"/edit?published=1", views.Published)
+	return v.redirect(page.Home()+"/edit?published=1", "")
 }

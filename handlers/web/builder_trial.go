@@ -35,6 +35,9 @@ func (v *visit) addShownRun(trial *views.Trial, job string) (err error) {
 		return err
 	}
 	version, err := v.read.Version(trial.Run.Process, trial.Run.Version)
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil
+	}
 	if err == nil {
 		trial.File, _ = builder.Open(definition.Plain(version.Source)) // without it, no tile is marked as edited
 	}

@@ -65,19 +65,24 @@ export class Dock {
     if (loaded) {
       this.#grid.load(JSON.parse(loaded.dataset.cells));
       this.#form.elements.on.value = "items";
+      this.#keep();
       this.#desk.touch();
     }
-    this.#keep();
+    this.#count();
     this.#preview();
     this.#follow();
   }
 
-  // The rows last as long as the browser's tab, which keeps people's data off its disk.
-  #keep() {
+  #count() {
     const { count } = this.#grid;
     byId("item-count").textContent = count.toLocaleString("en");
     byId("first").hidden = this.#form.elements.on.value === "items";
     for (const button of this.#form.querySelectorAll("#capture-new, [data-do^=capture]")) button.disabled = count === 0 || count > Number(byId("captures").dataset.limit);
+  }
+
+  // The rows last only as long as the browser's tab, since they are often customers' data.
+  #keep() {
+    this.#count();
     try {
       sessionStorage.setItem(this.#key, JSON.stringify({ cells: this.#grid.cells, on: this.#form.elements.on.value }));
     } catch {

@@ -2,6 +2,8 @@
 import { Sheet, split } from "./builder-sheet.js";
 
 const drawnRows = 200;
+// An input drops line breaks, so a sign stands for each.
+const lineBreak = "↵";
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -49,7 +51,7 @@ export class Grid {
     for (let y = -1; y < Math.max(height, 2); y++) {
       const line = table.rows[y + 1] ?? table.appendChild(element("tr", {}, element("th", {}, y < 0 ? "" : this.#button("drop", y, `Remove row ${y + 1}`, y + 1))));
       for (let x = line.cells.length - 1; x <= Math.max(columns.length, 1); x++) {
-        const input = element("input", { value: y < 0 ? (columns[x]?.name ?? "") : (rows[y]?.[x]?.text ?? ""), spellcheck: false });
+        const input = element("input", { value: y < 0 ? (columns[x]?.name ?? "") : (rows[y]?.[x]?.text ?? "").replaceAll("\n", lineBreak), spellcheck: false });
         Object.assign(input, y < 0 ? { placeholder: "Column name", ariaLabel: `Name of column ${x + 1}` } : { ariaLabel: `Row ${y + 1}, column ${x + 1}` });
         Object.assign(input.dataset, { x, y });
         line.append(y < 0 ? element("th", {}, input, this.#button("type", x, "Keep as text, or not", "")) : element("td", {}, input));
@@ -83,7 +85,7 @@ export class Grid {
   }
 
   #type({ target }) {
-    this.#sheet.set(Number(target.dataset.x), Number(target.dataset.y), target.value);
+    this.#sheet.set(Number(target.dataset.x), Number(target.dataset.y), target.value.replaceAll(lineBreak, "\n"));
     this.#draw();
     this.#changed();
   }

@@ -102,7 +102,7 @@ function drag(act) {
     event.dataTransfer.effectAllowed = "move";
     event.dataTransfer.setData("application/x-baton-step", from);
   });
-  tiles.addEventListener("dragover", (event) => {
+  function over(event) {
     const lane = event.target.closest("[data-end]");
     unmark();
     if (!from || !lane) return;
@@ -110,7 +110,9 @@ function drag(act) {
     const next = [...lane.querySelectorAll(".tile")].find((tile) => event.clientY < tile.getBoundingClientRect().top + tile.offsetHeight / 2);
     to = next?.dataset.at ?? lane.dataset.end;
     (next ?? lane.querySelector(".add")).classList.add("landing");
-  });
+  }
+  tiles.addEventListener("dragenter", over);
+  tiles.addEventListener("dragover", over);
   tiles.addEventListener("drop", async (event) => {
     event.preventDefault();
     if (await act(`move ${from} ${to}`)) focusSelected();
