@@ -97,7 +97,11 @@ func (e *Engine) free(job models.Job, dueBy, now models.Instant) bool {
 func (e *Engine) claim(ctx context.Context, seen models.Job) (c claimed, err error) {
 	token := models.NewID()
 	var locks *models.Locks
-	if plain := seen.RunID.IsZero() && seen.Origin != status.FromSchedule; plain {
+	switch {
+	case !seen.RunID.IsZero():
+	case seen.Origin == status.FromSchedule: // its schedule is locked before it
+		locks = &models.Locks{Processes: []string{seen.Process}}
+	default:
 		locks = &models.Locks{Jobs: []models.ID{seen.ID}}
 	}
 	err = e.share(ctx, "claiming a job", locks, func(tx *models.Tx) (err error) {
