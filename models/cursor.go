@@ -16,9 +16,9 @@ func (p Paging) Size() int {
 }
 
 // CursorOf is the cursor of the page that follows a sort key.
-func CursorOf[Key any](key Key) (string, error) {
-	text, err := json.Marshal(key)
-	return base64.RawURLEncoding.EncodeToString(text), err
+func CursorOf[Key any](key Key) string {
+	text, _ := json.Marshal(key) // keys are ids, numbers and text
+	return base64.RawURLEncoding.EncodeToString(text)
 }
 
 // KeyOf is the sort key in a cursor; zero for the first page.

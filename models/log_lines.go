@@ -31,8 +31,8 @@ type linesCursor struct {
 // LogLines is Log, with events among the entries if they are wanted. Narrowed to a run, those are its start, fetch,
 // steps and end. Otherwise each run has one, unless the filter has a step or a text.
 func (r Reader) LogLines(filter LogFilter, withEvents bool, paging Paging) (page LogLines, err error) {
-	var at linesCursor
-	if err := readCursor(paging.Cursor, &at); err != nil {
+	at, err := KeyOf[linesCursor](paging.Cursor)
+	if err != nil {
 		return page, err
 	}
 	limit := paging.size()
@@ -74,7 +74,7 @@ func (r Reader) LogLines(filter LogFilter, withEvents bool, paging Paging) (page
 		}
 	}
 	if len(entries)+len(events) > 0 || !found.last.IsZero() {
-		page.Next = writeCursor(at)
+		page.Next = CursorOf(at)
 	}
 	return page, nil
 }

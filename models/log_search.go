@@ -2,13 +2,10 @@ package models
 
 import (
 	"cmp"
-	"encoding/base64"
-	"encoding/json"
 
 	"gorm.io/gorm"
 
 	"github.com/baton/baton/models/database"
-	"github.com/baton/baton/models/fault"
 	"github.com/baton/baton/models/status"
 )
 
@@ -42,31 +39,18 @@ type LogPage struct {
 
 // Log lists stored entries, newest first.
 func (r Reader) Log(filter LogFilter, paging Paging) (page LogPage, err error) {
-	var after ID
-	if err := readCursor(paging.Cursor, &after); err != nil {
+	after, err := KeyOf[ID](paging.Cursor)
+	if err != nil {
 		return page, err
 	}
 	found, err := r.searchLog(filter, after, paging.size())
 	if page.Items, page.SearchedTo = found.entries, found.searchedTo; !found.last.IsZero() {
-		page.Next = writeCursor(found.last)
+		page.Next = CursorOf(found.last)
 	}
 	return page, err
 }
 
 func (p Paging) size() int { return min(cmp.Or(max(0, p.Limit), DefaultLimit), MaxLimit) }
-
-func readCursor[Key any](cursor string, key *Key) error {
-	text, err := base64.RawURLEncoding.DecodeString(cursor)
-	if cursor != "" && (err != nil || json.Unmarshal(text, key) != nil) {
-		return fault.Errorf(fault.Invalid, "the cursor is not one that this list gave out")
-	}
-	return nil
-}
-
-func writeCursor[Key any](key Key) string {
-	text, _ := json.Marshal(key) // keys are ids, numbers and text
-	return base64.RawURLEncoding.EncodeToString(text)
-}
 
 // logFind is what a search found. last is where it stopped, or zero at the end of the log.
 type logFind struct {

@@ -45,9 +45,8 @@ func paged[T, Key any](query *gorm.DB, paging Paging, keyOf func(T) Key, after f
 		return page, err
 	}
 	page.Items = page.Items[:limit]
-	next, err := CursorOf(keyOf(page.Items[limit-1]))
-	page.Next = next
-	return page, err
+	page.Next = CursorOf(keyOf(page.Items[limit-1]))
+	return page, nil
 }
 
 // newestFirst reads a page of a table in the order of its ids.

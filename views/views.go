@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 )
 
 //go:embed templates static styles
@@ -26,16 +27,17 @@ type Page interface {
 
 // Views holds the parsed pages and the static files.
 type Views struct {
-	pages map[string]*template.Template
+	// pages are parsed on first use: each has its own copy of the parts, which takes half a megabyte.
+	pages map[string]func() (*template.Template, error)
 	// Static holds the stylesheet, the scripts and the favicon.
 	Static map[string][]byte
 	// Stamp changes with any static file. Pages link to /static/STAMP/NAME, so browsers can keep those for good.
 	Stamp string
 }
 
-// New parses the pages.
+// New returns the pages.
 func New() (*Views, error) {
-	v := &Views{pages: map[string]*template.Template{}}
+	v := &Views{pages: map[string]func() (*template.Template, error){}}
 	if err := v.readStatic(); err != nil {
 		return nil, fmt.Errorf("reading the static files: %w", err)
 	}
@@ -44,11 +46,9 @@ func New() (*Views, error) {
 		return nil, err
 	}
 	for _, name := range names {
-		page, err := template.New(name).Funcs(v.funcs()).ParseFS(files, "templates/parts/*.html", name)
-		if err != nil {
-			return nil, fmt.Errorf("parsing a page: %w", err)
-		}
-		v.pages[strings.TrimSuffix(path.Base(name), ".html")] = page
+		v.pages[strings.TrimSuffix(path.Base(name), ".html")] = sync.OnceValues(func() (*template.Template, error) {
+			return template.New(name).Funcs(v.funcs()).ParseFS(files, "templates/parts/*.html", name)
+		})
 	}
 	return v, nil
 }
@@ -56,7 +56,11 @@ func New() (*Views, error) {
 // Render draws a whole page, so that an error never leaves half of one.
 func (v *Views) Render(page Page) ([]byte, error) {
 	var html bytes.Buffer
-	if err := v.pages[page.template()].ExecuteTemplate(&html, "layout", page); err != nil {
+	parsed, err := v.pages[page.template()]()
+	if err == nil {
+		err = parsed.ExecuteTemplate(&html, "layout", page)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("drawing the %s page: %w", page.template(), err)
 	}
 	return html.Bytes(), nil

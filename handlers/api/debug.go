@@ -60,7 +60,7 @@ func (s *server) audit(ctx context.Context, in *auditQuery) (list List[Finding],
 		return list, err
 	}
 	findings, err := s.Catalog.Audit(ctx, process)
-	list.Items = each(findings, func(f audit.Finding) Finding { return Finding{string(f.Severity), f.Step, f.Message} })
+	list.Items = each(findings, func(f audit.Finding) Finding { return Finding{f.Severity, f.Step, f.Message} })
 	return list, err
 }
 

@@ -2,9 +2,9 @@ package web
 
 import (
 	"fmt"
-	"net/http"
-	"time"
+	"io"
 
+	"github.com/baton/baton/handlers/download"
 	"github.com/baton/baton/models"
 	"github.com/baton/baton/views"
 )
@@ -21,18 +21,12 @@ func downloadRecords(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.gin.Header("Content-Type", "text/csv; charset=utf-8")
-	v.gin.Header("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-%s.csv"`, run.Process, run.StartedAt.Time().In(v.frame.Zone).Format("20060102-150405")))
-	if err := v.writeRecords(run, batch); err != nil {
-		// Breaking the connection keeps part of a file from passing for the whole.
-		v.Log.Warn("a CSV download was cut short", "run", run.ID.String(), "error", err)
-		_ = http.NewResponseController(v.gin.Writer).SetWriteDeadline(time.Unix(1, 0))
-	}
-	return nil
+	name := fmt.Sprintf("%s-%s.csv", run.Process, run.StartedAt.Time().In(v.frame.Zone).Format("20060102-150405"))
+	return download.Send(v.gin, name, "text/csv; charset=utf-8", func(w io.Writer) error { return v.writeRecords(w, run, batch) })
 }
 
-func (v *visit) writeRecords(run models.Run, batch models.Page[models.RecordHistory]) error {
-	file, err := views.NewRecordsCSV(v.gin.Writer, run)
+func (v *visit) writeRecords(w io.Writer, run models.Run, batch models.Page[models.RecordHistory]) error {
+	file, err := views.NewRecordsCSV(w, run)
 	for err == nil {
 		if err = file.Write(batch.Items); err != nil || batch.Next == "" {
 			break

@@ -53,7 +53,7 @@ func (o *owner) runAfter() (err error) {
 	if allFailed := w.subject.Failed > 0 && w.subject.Failed == w.subject.Total; allFailed || o.process.Output.IsZero() || tested != nil {
 		return nil
 	}
-	if err := w.storeOutput(); err != nil && !(o.run.Trial.Dry && errors.As(err, new(expression.MissingStep))) {
+	if err := w.storeOutput(); err != nil && (!o.run.Trial.Dry || !errors.As(err, new(expression.MissingStep))) {
 		return o.unlessHalted(fmt.Errorf("output: %w", err))
 	}
 	return nil

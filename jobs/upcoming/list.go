@@ -27,8 +27,8 @@ func (p *Plan) List(paging models.Paging) (page models.Page[Entry], err error) {
 		for due := p.headsAfter(day, last); len(due) > 0; due.advance() {
 			if len(page.Items) == paging.Size() {
 				e := page.Items[len(page.Items)-1]
-				page.Next, err = models.CursorOf(place{e.At, e.Process, e.ID})
-				return page, err
+				page.Next = models.CursorOf(place{e.At, e.Process, e.ID})
+				return page, nil
 			}
 			page.Items = append(page.Items, due[0])
 		}

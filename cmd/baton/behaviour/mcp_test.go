@@ -78,7 +78,8 @@ func TestAnAssistantFindsAndMendsAWrongFieldAndCanDoNothingForReal(t *testing.T)
 
 	_, escaped := try("audit_process", args{"process": process + "/publish?"})
 	r.same("published, sent, and a name that was a path", []any{must(r.read().Process(process)).Version, len(r.office.calls("send")), escaped}, "[1 0 true]")
-	for tool := range session.Tools(r.ctx, nil) {
+	for tool, err := range session.Tools(r.ctx, nil) {
+		check(err)
 		r.same(tool.Name+" may write", tool.Annotations == nil || !tool.Annotations.ReadOnlyHint, tool.Name == "save_draft" || tool.Name == "dry_run")
 	}
 }

@@ -15,8 +15,8 @@ import (
 )
 
 // age lets days pass, and removes what is due.
-func (r *rig) age(days time.Duration) {
-	r.travel(days * 24 * time.Hour)
+func (r *rig) age(days int) {
+	r.travel(time.Duration(days) * 24 * time.Hour)
 	check(r.Retention.Pass(r.ctx))
 }
 

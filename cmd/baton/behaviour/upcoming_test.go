@@ -48,12 +48,12 @@ func TestUpcomingSlotsAreThoseThatThenRun(t *testing.T) {
 	})
 }
 
-func (r *rig) took(origin status.Origin, outcome status.Run, minutes ...time.Duration) {
+func (r *rig) took(origin status.Origin, outcome status.Run, minutes ...int) {
 	check(r.Store.Write(r.ctx, func(tx *models.Tx) error {
 		for _, m := range minutes {
 			check(tx.AddRun(models.Run{
 				ID: models.NewID(), JobID: models.NewID(), Process: process, Origin: origin, Status: outcome,
-				StartedAt: tx.Now().Add(-m * time.Minute), FinishedAt: tx.Now(),
+				StartedAt: tx.Now().Add(-time.Duration(m) * time.Minute), FinishedAt: tx.Now(),
 			}))
 		}
 		return nil
