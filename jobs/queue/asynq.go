@@ -19,7 +19,8 @@ const (
 	queueName = "baton"
 	// Asynq polls. Idle workers look for a task every takePoll, and scheduled
 	// tasks become ready every forwardPoll, so they are handed over lead ahead.
-	takePoll    = 20 * time.Millisecond
+	// takePoll trades idle CPU against the lag of Run now, which is up to 1.5 times it.
+	takePoll    = 27 * time.Millisecond
 	forwardPoll = 250 * time.Millisecond
 	lead        = 500 * time.Millisecond
 	// stuckAfter is how overdue a job must be before its task is suspected.
